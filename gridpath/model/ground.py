@@ -12,7 +12,8 @@ from .planes import DTYPES, Selection
 from .store import Parts, Store
 from .terrain import PlaneKey
 
-WALLS = "walls"  # {(low index, high index): True}
+WALLS = "walls"  # {(low index, high index): WALL or WINDOW}
+WALL, WINDOW = 1, 2
 DOORS = "doors"  # {(low index, high index): closed}
 LINKS = "links"  # {(from index, to index): cost}
 _CELLS_PER_EDGE = 256  # a finder builds about this many cells in the time that it takes to patch one edge

@@ -46,8 +46,10 @@ class Planes(Mapping[str, NDArray[Any]]):
 class Edges(Mapping[tuple[Cell, Cell], Any]):
     """One of the tables, keyed by pairs of cells. Walls and doors are listed lower cell first, and found either way."""
 
-    def __init__(self, ground: Ground, table: str) -> None:
+    def __init__(self, ground: Ground, table: str, only: Any = None) -> None:
         self._entries, self._shape, self._name = ground.parts[table], ground.shape, table
+        if only is not None:
+            self._entries = {pair: value for pair, value in list(self._entries.items()) if value == only}
 
     def __getitem__(self, pair: tuple[Cell, Cell]) -> Any:
         try:

@@ -12,7 +12,7 @@ from .cells import Cell, Shape, cell_of, check_shape, index_of, indices_of, neig
 from .checking import Team
 from .creatures import Creature, Creatures, Roster
 from .errors import InvalidValueError
-from .ground import DOORS, LINKS, WALLS, Ground
+from .ground import DOORS, LINKS, WALL, WALLS, WINDOW, Ground
 from .legends import planes_from_ids, planes_from_text
 from .limits import MAX_SIZE
 from .packing import pack, unpack
@@ -127,8 +127,13 @@ class World:
 
     @property
     def walls(self) -> Set[tuple[Cell, Cell]]:
-        """The pairs of cells with a thin wall between them."""
+        """The pairs of cells with a thin wall between them, windows included."""
         return Edges(self._ground, WALLS).keys()
+
+    @property
+    def windows(self) -> Set[tuple[Cell, Cell]]:
+        """Those of `walls` that can be seen through."""
+        return Edges(self._ground, WALLS, only=WINDOW).keys()
 
     @property
     def doors(self) -> Mapping[tuple[Cell, Cell], bool]:
@@ -172,14 +177,19 @@ class World:
         with EDITING:
             self._edit(indices, {key: 0 for key in self._ground.parts if type(key) is tuple} | values)
 
-    def set_wall(self, a: Cell, b: Cell, on: bool = True) -> None:
-        """Put a thin wall between two neighbours, diagonal ones too, or take it away."""
-        pair, on = neighbours(a, b, self.shape), checking.flag(on, "on")
+    def set_wall(self, a: Cell, b: Cell, on: bool = True, *, see_through: bool = False) -> None:
+        """Put a thin wall between two neighbours, diagonal ones too, or take it away.
+
+        With `see_through` it is a window, bars or a portcullis: `sight` passes it, and nothing else does.
+        """
+        pair, wall = neighbours(a, b, self.shape), _wall(on, see_through)
         with EDITING:
-            self._ground.set_edge(WALLS, pair, on or None)
+            self._ground.set_edge(WALLS, pair, wall)
             self._roster.refit(np.array(pair))
 
-    def set_walls(self, pairs: ArrayLike | Iterable[tuple[Cell, Cell]], on: bool = True) -> None:
+    def set_walls(
+        self, pairs: ArrayLike | Iterable[tuple[Cell, Cell]], on: bool = True, *, see_through: bool = False
+    ) -> None:
         """Do `set_wall` for many pairs of neighbours at once: an n × 2 × ndim array, or a collection of `(a, b)`.
 
         >>> world = World([[1, 1], [1, 1]])
@@ -187,17 +197,19 @@ class World:
         >>> sorted(world.walls)
         [((0, 0), (0, 1)), ((1, 0), (1, 1))]
         """
-        ends, on = neighbour_pairs(pairs, self.shape), checking.flag(on, "on")
+        ends, wall = neighbour_pairs(pairs, self.shape), _wall(on, see_through)
         with EDITING:
-            self._ground.set_edges(WALLS, ends, on or None)
+            self._ground.set_edges(WALLS, ends, wall)
             self._roster.refit(ends.reshape(-1))
 
     def set_door(self, a: Cell, b: Cell, closed: bool = True) -> None:
-        """Put a door between two neighbours, or open or close it. Closed, it gives that step the `door` tag."""
+        """Put a door between two neighbours, in place of any wall, or open or close it. Closed, it tags the step."""
         self._rules.check_tag("door")
         pair, closed = neighbours(a, b, self.shape), checking.flag(closed, "closed")
         with EDITING:
             self._ground.set_edge(DOORS, pair, closed)
+            self._ground.set_edge(WALLS, pair, None)
+            self._roster.refit(np.array(pair))
 
     def link(self, a: Cell, b: Cell, cost: float, *, both_ways: bool = True) -> None:
         """Join two cells, as stairs or a portal do, at a fixed cost of 0 or more."""
@@ -282,3 +294,8 @@ class World:
         changed = self._ground.edit(indices, values)
         if changed is not None:
             self._roster.refit(changed)
+
+
+def _wall(on: Any, see_through: Any) -> int | None:
+    kind = WINDOW if checking.flag(see_through, "see_through") else WALL
+    return kind if checking.flag(on, "on") else None
