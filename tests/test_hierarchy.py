@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gridpath.kernels.bundle import Bundle, Int32s, bundle
+from gridpath.compiler.bundle import Bundle, Int32s, bundle
+from gridpath.compiler.jit import kernel
 from gridpath.kernels.hierarchy import Hierarchy, Scratch, build, building, find_waypoints, new_scratch, rays
-from gridpath.kernels.jit import kernel
 
 ROOT_TWO = math.sqrt(2)
 DIAGONALS = [ROOT_TWO, 1 + 2**-20, 1.5, 1.5 + 2**-24, 1.1, 2 - 2**-20]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import gridpath as gp
-from gridpath.kernels import jit
-from gridpath.kernels.bits import highest_bit, lowest_bit, quotient, shift_down, shift_up, without_lowest_bit
-from gridpath.kernels.bundle import Bundle, Bytes, Float64s, Int64s, ListOfFloat64s, bundle
-from gridpath.kernels.jit import Switch, helper, kernel
+from gridpath.compiler import jit
+from gridpath.compiler.bits import highest_bit, lowest_bit, quotient, shift_down, shift_up, without_lowest_bit
+from gridpath.compiler.bundle import Bundle, Bytes, Float64s, Int64s, ListOfFloat64s, bundle
+from gridpath.compiler.jit import Switch, helper, kernel
 from gridpath.kernels.queue import Queue, open_queue, pop, push
 from gridpath.queries.warming import every_variant
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..kernels.bundle import Bundle, Int32s, Int64s, bundle
+from ..compiler.bundle import Bundle, Int32s, Int64s, bundle
+from ..compiler.jit import kernel
 from ..kernels.crowd import ALLY, FOE, LIKE, LIKE_SHARER, OTHER_SHARER, SHARER, UNLIKE, restamp
 from ..kernels.grid import Grid
-from ..kernels.jit import kernel
 from ..kernels.work import Crowd
 from ..model import Mover
 from ..model.checking import Team

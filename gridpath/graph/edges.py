@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..compiler.jit import helper, kernel
 from ..kernels.grid import LINK, LINK_MODE, Edges, Grid, coordinates, distance
-from ..kernels.jit import helper, kernel
 
 _PLANES = {"next_out": np.int32, "next_in": np.int32, "source": np.int32, "target": np.int32, "direction": np.int32}
 _PLANES |= {"note": np.int32, "price": np.float64}  # type: ignore[dict-item]

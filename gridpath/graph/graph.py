@@ -67,10 +67,10 @@ class Graph:
         self._ground = ground
         self.version = ground.version
         self.blueprint = blueprint = _blueprint(rules, mover, ground.shape, _makeup(ground))
-        self.grid = grid = blueprint.grid.copy()
+        self.grid = grid = blueprint.grid.but()
         self.has_danger = False
         if blueprint.has_open_steps:  # such steps go both ways, so a position's exits are its entries
-            self._open_steps = blueprint.open_steps.copy()
+            self._open_steps = blueprint.open_steps.but()
             grid.exits = grid.entries = self._open_steps.exits = np.empty(grid.cells, np.uint8)
         if blueprint.is_bare:
             grid.price = np.empty(grid.cells)

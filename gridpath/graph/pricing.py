@@ -1,8 +1,9 @@
 """What each cell is, and what it costs a body to enter each position."""
 
-from ..kernels.bits import bits_of, float_of, lowest_bit
+from ..compiler.bits import bits_of, float_of, lowest_bit
+from ..compiler.bundle import Bundle, Float64s, bundle
+from ..compiler.jit import Switch, helper, inline, kernel
 from ..kernels.bodies import body_flags, is_divided
-from ..kernels.bundle import Bundle, Float64s, bundle
 from ..kernels.grid import (
     CHECK_MODE_SHIFT,
     DC_SHIFT,
@@ -20,7 +21,6 @@ from ..kernels.grid import (
     Box,
     Grid,
 )
-from ..kernels.jit import Switch, helper, inline, kernel
 from .geometry import DOWNWARD, LEVEL, UPWARD
 from .tariff import HATCH, TIGHT_TAG, Tariff
 

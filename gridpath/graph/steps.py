@@ -1,7 +1,8 @@
 """Which steps are legal: corners, walls, doors, floors, squeezing between levels, digging out, and leaps."""
 
+from ..compiler.bundle import Bundle, Bytes, bundle
+from ..compiler.jit import helper, inline, kernel
 from ..kernels.bodies import body_flags, crossed, is_shut, rounds_corner
-from ..kernels.bundle import Bundle, Bytes, bundle
 from ..kernels.directions import EAST, MOST_ORDERS, NORTH, SOUTH, UP, WEST
 from ..kernels.grid import (
     FITS,
@@ -20,7 +21,6 @@ from ..kernels.grid import (
     on_map,
     side_at,
 )
-from ..kernels.jit import helper, inline, kernel
 from .edges import add_edge, drop_edges
 from .pricing import price_body
 from .tariff import DOOR_TAG, TIGHT_TAG, Tariff

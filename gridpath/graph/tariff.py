@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.bundle import Bundle, Float64s, Int64s, ListOfBytes, ListOfFloat64s, bundle
+from ..compiler.bundle import Bundle, Float64s, Int64s, ListOfBytes, ListOfFloat64s, bundle
 from ..kernels.grid import DOOR, FLOORED, GROUND, NO_TELEPORT, OPAQUE, SOLID, TIGHT, WET
 from ..model import LimitError, Mover, Rules
 from ..model.ground import Ground
@@ -104,7 +104,7 @@ class PriceList:
         def plane(kind: str, name: str) -> Any:
             return ground.parts.get((kind, name), _NO_PLANE).view(np.uint8)
 
-        tariff = self.tariff.copy()
+        tariff = self.tariff.but()
         tariff.layers = [ground.parts["layer", _layer_of(mode)] for mode in self.ways]
         tariff.checks = [plane("check", mode) for mode in self.ways]
         tariff.tags = [plane("tag", tag) for tag in self._tags]

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..kernels.bundle import Bundle, Bytes, bundle
+from ..compiler.bundle import Bundle, Bytes, bundle
+from ..compiler.jit import kernel
 from ..kernels.flood import BUCKETS
 from ..kernels.grid import INF, Box, Grid
-from ..kernels.jit import kernel
 from .geometry import whole
 
 _WHOLE = 1e-13  # relative: a price this close to a multiple is that multiple

@@ -1,8 +1,8 @@
 """What a square body covers, and what stands between neighbouring cells."""
 
+from ..compiler.jit import helper, inline
 from .directions import DOWN, MOST_ORDERS, UP
 from .grid import FLOORED, SOLID, Grid, coordinates, flags_at
-from .jit import helper, inline
 
 
 @inline

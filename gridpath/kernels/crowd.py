@@ -1,9 +1,9 @@
 """Creatures during a search: who blocks, where a move may end, and lifting the mover off its own cells."""
 
+from ..compiler.bundle import Int64s
+from ..compiler.jit import helper, inline, kernel
 from .bodies import extent
-from .bundle import Int64s
 from .grid import WIDE, Grid, flags_at, side_at
-from .jit import helper, inline, kernel
 from .work import ANYONE, NOBODY, WRONG_CREATURE, Ask, Crowd, Work
 
 # A creature's stake in a cell's count. Each kind has 20 bits.

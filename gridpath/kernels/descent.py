@@ -1,10 +1,10 @@
 """Single moves down a field, whose values by state are `ask.guide` and whose seeds' own values are `ask.endings`."""
 
-from .bundle import Bundle, Int32s, bundle
+from ..compiler.bundle import Bundle, Int32s, bundle
+from ..compiler.jit import helper, inline, kernel
 from .crowd import ALLY, is_blocked, lift, may_end, resting_side, stamp, start_slot
 from .goals import is_better
 from .grid import INF, TIE, Grid, cell_in, side_at
-from .jit import helper, inline, kernel
 from .moves import is_wet, list_moves
 from .work import WRONG_CREATURE, Ask, Work
 

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from .jit import inline
+from ..compiler.jit import inline
 
 # Level steps come first, so that a byte holds them. A queue pops its newest entry, so with the axis steps last among
 # them, a search that is free to choose goes straight on.

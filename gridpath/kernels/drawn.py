@@ -1,8 +1,8 @@
 """Paths that are given, not searched for: the straight line between two cells, and a path that a user drew."""
 
+from ..compiler.jit import helper, inline, kernel
 from .crowd import identify, is_blocked, lift
 from .grid import INF, TIE, Grid, coordinates, direction_towards, side_at, sign, steps_from
-from .jit import helper, inline, kernel
 from .moves import add_special_moves, direction_between, is_stop, step_move, unfold
 from .tracing import prepend
 from .trail import run_via, write_trail

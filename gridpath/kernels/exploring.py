@@ -1,10 +1,10 @@
 """Running `search` or `labels` from the seeds that a question has."""
 
-from .bits import bits_of, float_of, lowest_bit
+from ..compiler.bits import bits_of, float_of, lowest_bit
+from ..compiler.jit import inline
 from .bodies import danger_at
 from .crowd import is_blocked
 from .grid import BUDGET_TOLERANCE, INF, Grid, side_at
-from .jit import inline
 from .labels import begin_labels, search_labels, seed_label
 from .moves import step_move
 from .search import begin, clean, search, seed

@@ -4,12 +4,12 @@ A step pays for the cell that it enters, so the first neighbour to be settled of
 touch is final, and nothing needs comparing.
 """
 
-from .bits import lowest_bit, shift_up, without_lowest_bit
+from ..compiler.bits import lowest_bit, shift_up, without_lowest_bit
+from ..compiler.jit import helper, inline
+from ..compiler.lanes import prefetch_byte, prefetch_float, zero_neighbours
 from .crowd import is_blocked, may_end
 from .directions import DOWN, UP, steps_to_level
 from .grid import Grid, side_at
-from .jit import helper, inline
-from .lanes import prefetch_byte, prefetch_float, zero_neighbours
 from .work import BACKWARD, DETAILED, FULL_FOUND, Ask, Work
 
 BUCKETS = 256  # one more than the dearest price, in units

@@ -1,10 +1,10 @@
 """One step of a push or a fall, which only hard things stop."""
 
+from ..compiler.jit import helper, kernel
 from .bodies import body_flags, is_divided, is_shut, rounds_corner
 from .crowd import ALLIES, FOES, identify, lift, occupants
 from .directions import DOWN
 from .grid import DOOR, GROUND, IGNORE, SOLID, STRICT, Grid, coordinates, on_map, side_at
-from .jit import helper, kernel
 from .work import Ask, Work
 
 

@@ -1,11 +1,11 @@
 """Where a route may end, and how far off that is at least."""
 
-from .bits import quotient
-from .bundle import Int32s
+from ..compiler.bits import quotient
+from ..compiler.bundle import Int32s
+from ..compiler.jit import helper, inline
+from ..compiler.lanes import greatest_rise, least_rise
 from .crowd import may_end
 from .grid import INF, LINK, NO_PARITY, TIE, Grid, cell_in, coordinates, distance
-from .jit import helper, inline
-from .lanes import greatest_rise, least_rise
 from .sight import has_goal_in_range, window
 from .work import (
     AT_CELL,

@@ -6,9 +6,9 @@ position plus, where diagonals alternate, `cells` times its parity.
 
 import math
 
-from .bits import quotient
-from .bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, UInt32s, bundle
-from .jit import inline
+from ..compiler.bits import quotient
+from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, UInt32s, bundle
+from ..compiler.jit import inline
 
 INF = math.inf
 TIE = 1e-13  # relative: sums that differ by less are the same sum, rounded in another order

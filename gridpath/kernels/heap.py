@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .bundle import Bundle, Float64s, Int32s, bundle
-from .jit import helper
+from ..compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ..compiler.jit import helper
 
 
 @bundle

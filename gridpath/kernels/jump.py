@@ -4,11 +4,11 @@ Of all the equally short routes, only those that take their diagonals first are 
 until a wall's end makes it fork, and a run is found 64 cells at a time in a plane of bits.
 """
 
-from .bits import highest_bit, lowest_bit, quotient, shift_down, shift_up, without_lowest_bit
+from ..compiler.bits import highest_bit, lowest_bit, quotient, shift_down, shift_up, without_lowest_bit
+from ..compiler.jit import helper, inline, kernel
+from ..compiler.lanes import prefetch_float
 from .directions import NORTH, SOUTH
 from .grid import Box, Grid, direction_towards, sign
-from .jit import helper, inline, kernel
-from .lanes import prefetch_float
 from .moves import add_move
 from .work import Ask, Jumps, Work
 

@@ -5,12 +5,12 @@ It keeps, for each state, every way there that no other beats in all that can st
 
 import math
 
+from ..compiler.jit import helper, inline
 from .bodies import danger_at
 from .crowd import is_blocked, may_end
 from .goals import distance_to_goal, estimate, is_better, score
 from .grid import BUDGET_TOLERANCE, INF, NO_PARITY, TIE, Grid, cell_in, side_at
 from .heap import heap_pop, heap_push
-from .jit import helper, inline
 from .moves import BY_RESTING, BY_TELEPORT, hold_breath, is_stop, is_wet, list_moves
 from .sight import MOST_EFFORT
 from .teleport import teleport_obstacle, teleport_window

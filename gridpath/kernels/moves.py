@@ -3,7 +3,8 @@
 A *via* says how a move is made: its kind in the low three bits, and above them a direction, an edge, or a leap's shape.
 """
 
-from .bits import lowest_bit
+from ..compiler.bits import lowest_bit
+from ..compiler.jit import helper, inline
 from .bodies import body_flags, danger_at, extent, is_shut
 from .crowd import is_blocked
 from .directions import DOWN, NORTH, UP
@@ -29,7 +30,6 @@ from .grid import (
     step_length,
     steps_from,
 )
-from .jit import helper, inline
 from .work import FULL_MOVES, TOO_LONG_A_LEAP, Ask, Work
 
 BY_STEP, BY_EDGE, BY_LEAP, BY_DESCENT, BY_TELEPORT, BY_RESTING = range(6)

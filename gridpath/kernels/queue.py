@@ -6,10 +6,10 @@ may still be, and a search that reopens states until `floor` reaches its answer 
 
 import numpy as np
 
-from .bits import lowest_bit, shift_down, shift_up, without_lowest_bit
-from .bundle import Bundle, Float64s, Int32s, Int64s, bundle
+from ..compiler.bits import lowest_bit, shift_down, shift_up, without_lowest_bit
+from ..compiler.bundle import Bundle, Float64s, Int32s, Int64s, bundle
+from ..compiler.jit import helper, inline
 from .heap import Heap, heap_pop, heap_push
-from .jit import helper, inline
 
 RING = 4096
 _WORDS = RING // 64

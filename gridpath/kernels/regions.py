@@ -1,9 +1,9 @@
 """Regions: a union-find forest in which positions that some move joins, either way, share a root."""
 
-from .bits import lowest_bit
-from .bundle import Int32s
+from ..compiler.bits import lowest_bit
+from ..compiler.bundle import Int32s
+from ..compiler.jit import inline, kernel
 from .grid import INF, Box, Grid, cell_in, steps_from
-from .jit import inline, kernel
 from .moves import add_special_moves
 from .work import GENERAL, Ask, Work
 

@@ -1,12 +1,12 @@
 """Finding one route, or many."""
 
+from ..compiler.jit import helper, inline, kernel
 from .crowd import identify, lift, may_end
 from .drawn import draw_line, follow
 from .exploring import explore, just_above, with_tolerance
 from .goals import is_better, is_hopeless, take_aim
 from .grid import INF, TIE, Grid, cell_in, coordinates, distance
 from .hierarchy import find_waypoints
-from .jit import helper, inline, kernel
 from .labels import end_labels
 from .search import clean
 from .tracing import prepend_legs, trace_jumps, trace_labels, trace_parents

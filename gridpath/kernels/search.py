@@ -2,15 +2,15 @@
 
 import math
 
-from .bits import lowest_bit, shift_up, without_lowest_bit
+from ..compiler.bits import lowest_bit, shift_up, without_lowest_bit
+from ..compiler.jit import helper, inline
+from ..compiler.lanes import prefetch_byte, prefetch_float, prefetch_int, undercut_at_one_price, undercut_at_their_price
 from .bodies import danger_at
 from .crowd import is_blocked
 from .directions import DOWN, UP, steps_to_level
 from .goals import estimate, is_better, score
 from .grid import INF, TIE, Grid, cell_in, side_at, steps_from
-from .jit import helper, inline
 from .jump import list_jumps
-from .lanes import prefetch_byte, prefetch_float, prefetch_int, undercut_at_one_price, undercut_at_their_price
 from .moves import add_special_moves, hold_breath, is_stop, may_have_special, step_move
 from .queue import bucket_is_empty, open_queue, pop, push
 from .sight import MOST_EFFORT

@@ -1,9 +1,9 @@
 """Sight lines, and which cells are in range of which."""
 
+from ..compiler.jit import helper, inline, kernel
 from .bodies import extent, is_shut, rounds_corner
 from .crowd import may_end
 from .grid import INF, OPAQUE, Grid, coordinates, direction_towards, flags_at, side_at, sign
-from .jit import helper, inline, kernel
 from .work import DONE_MARK, FULL_FOUND, RANGED_MARK, TOO_MUCH_EFFORT, Ask, Work
 
 MOST_EFFORT = 10**9  # cells of sight lines, range tests and comparisons of labels, in one query

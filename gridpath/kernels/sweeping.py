@@ -1,10 +1,10 @@
 """Searches with no goal: the cost of every cell, and the areas around many starts."""
 
+from ..compiler.jit import inline, kernel
 from .crowd import lift, may_end, start_slot
 from .exploring import explore, just_above, may_seed, with_tolerance
 from .flood import flood, pour
 from .grid import INF, Grid, cell_in
-from .jit import inline, kernel
 from .labels import end_labels
 from .search import clean
 from .work import (

@@ -1,9 +1,9 @@
 """Where a teleport may land."""
 
+from ..compiler.jit import helper, inline, kernel
 from .bodies import body_flags
 from .crowd import identify, lift, occupants, resting_side
 from .grid import BUDGET_TOLERANCE, INF, NO_TELEPORT, Grid, coordinates, distance, side_at
-from .jit import helper, inline, kernel
 from .sight import MOST_EFFORT, sees, window
 from .work import FULL_FOUND, TOO_MUCH_EFFORT, Ask, Work
 

@@ -1,11 +1,11 @@
 """Turning what a search left behind into a path. Each function works back from the end, and returns False if full."""
 
-from .bits import lowest_bit, quotient
+from ..compiler.bits import lowest_bit, quotient
+from ..compiler.jit import helper, inline
 from .bodies import danger_at
 from .directions import NORTH
 from .goals import is_better
 from .grid import INF, TIE, Grid, cell_in, side_at, steps_from
-from .jit import helper, inline
 from .jump import leg_direction
 from .moves import is_stop, list_moves, step_move
 from .search import parent_of

@@ -1,5 +1,6 @@
 """Writing a path out as a trail: one record for each cell of a route, with all that a result needs to know of it."""
 
+from ..compiler.jit import helper, inline, kernel
 from .bodies import body_flags, danger_at
 from .crowd import ALLIES, FOES, SHARERS, identify, lift, may_end, occupants
 from .grid import (
@@ -19,7 +20,6 @@ from .grid import (
     cell_in,
     steps_from,
 )
-from .jit import helper, inline, kernel
 from .moves import AIRBORNE, BY_DESCENT, BY_LEAP, BY_RESTING, direction_between, step_move, step_side, unfold
 from .work import DETAILED, FULL_TRAIL, GENERAL, JUMPING, TOO_SIMPLE, Ask, Work
 

@@ -1,10 +1,10 @@
 """What a kernel is asked (`Ask`), the buffers that it works in (`Work`), and the ways that it can fail."""
 
-from .bundle import Bundle, Bytes, Float64s, Int32s, Int64s, bundle
+from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, bundle
+from ..compiler.jit import Switch
+from ..compiler.lanes import RISE_LANES
 from .heap import Heap
 from .hierarchy import Hierarchy, Scratch
-from .jit import Switch
-from .lanes import RISE_LANES
 from .queue import Queue
 
 # Variants of the loops.

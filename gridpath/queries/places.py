@@ -111,7 +111,7 @@ def identify(session: Session, starts: Places) -> list[int]:
     """Return the slot of the creature that is the mover at each start, or NOBODY."""
     if session.crowd is None:
         return [NOBODY] * len(starts.indices)
-    ask = session.ask.copy()
+    ask = session.ask.but()
     ask.starts, ask.start_slots, ask.tallies = *starts, np.empty_like(starts.indices)
     identify_starts(ask)
     slots: list[int] = ask.tallies.tolist()

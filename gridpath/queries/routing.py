@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.jit import Switch
 from ..kernels.grid import BUDGET_TOLERANCE
-from ..kernels.jit import Switch
 from ..kernels.routing import find_route
 from ..kernels.work import (
     AIMED,

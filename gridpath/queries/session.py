@@ -56,14 +56,14 @@ class Session:
         """Return a session with its own workspace and a copy of the question, to be ended before this one."""
         twin = Session.__new__(Session)
         twin._borrow(self.engine, self.crowd, is_reader=False)
-        twin.ask = self.ask.copy()
+        twin.ask = self.ask.but()
         return twin
 
     @contextmanager
     def asking(self, ask: Ask | None = None) -> Iterator[Ask]:
         """Ask another question for the length of a block: by default, a copy of this one to change."""
         own = self.ask
-        self.ask = own.copy() if ask is None else ask
+        self.ask = own.but() if ask is None else ask
         try:
             yield self.ask
         finally:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.jit import Switch
+from ..compiler.jit import Switch
 from ..kernels.sweeping import find_areas, sweep
 from ..kernels.work import BACKWARD, DETAILED, FLOODING, GENERAL, LABELLED, TOO_SIMPLE, Ask
 from ..model import checking
@@ -40,7 +40,7 @@ def spread(
 ) -> Floats:
     """Return the least weight of each state from the seeds or, backward, to them. `out`, if given, is all inf."""
     asked, work = session.ask, session.work
-    ask = session.ask = asked.copy()
+    ask = session.ask = asked.but()
     ask.starts, ask.amounts = seeds, values
     ask.least, most = (0.0, 0.0) if values is NO_VALUE or not values.size else (values.min(), values.max())
     ask.weighs_danger = ask.caution > 0

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..compiler.jit import KERNELS, Kernel, Switch
+from ..graph.pricing import SPECIAL
 from ..kernels.drawn import measure
-from ..kernels.jit import KERNELS, Kernel, Switch
+from ..kernels.hierarchy.rays import NEAREST
 from ..kernels.routing import find_route, find_routes
 from ..kernels.sweeping import find_areas, sweep
 from ..kernels.work import AIMED, BACKWARD, DETAILED, FLOODING, GENERAL, GUIDED, HIERARCHY, JUMPING, LABELLED, LANDMARKS
@@ -25,8 +27,9 @@ def warm_up(progress: Progress | None = None) -> None:
 def every_variant() -> Iterator[tuple[Kernel, tuple[Switch, ...]]]:
     """Yield each kernel with each set of switches that a query can pick."""
     for kernel in KERNELS:
-        if len(kernel.switches) <= 1:
-            yield from ((kernel, switches) for switches in dict.fromkeys([(), tuple(kernel.switches)]))
+        heeded = tuple(kernel.heeds(frozenset({AIMED, GENERAL, DETAILED, FLOODING, SPECIAL, NEAREST})))
+        if len(heeded) <= 1:
+            yield from ((kernel, switches) for switches in dict.fromkeys([(), heeded]))
     yield measure, (GENERAL, DETAILED)
     general = (GENERAL, DETAILED), (GENERAL, DETAILED, LABELLED)
     for kernel in (find_route, find_routes):

@@ -6,9 +6,9 @@ two nodes only climbs such edges, crosses the core, and descends.
 
 import numpy as np
 
-from ..bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.jit import helper, inline, kernel
 from ..heap import Heap, heap_pop, heap_push
-from ..jit import helper, inline, kernel
 from .graph import SLICE_WORK, Graph, Lists, append, entries, may_go_on, meets_within, put, spread, unspread
 from .ways import ARRIVED, add_way, join_trails
 

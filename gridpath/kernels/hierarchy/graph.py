@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..bundle import Bundle, Float64s, Int32s, bundle
-from ..jit import helper, inline, kernel
+from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.jit import helper, inline, kernel
 from .rays import Rays, Sightings, bend, scan
 from .ways import Ways, add_trail
 

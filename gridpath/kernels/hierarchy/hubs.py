@@ -6,9 +6,9 @@ route. Any order gives right answers. The lists are short if the nodes that serv
 
 import numpy as np
 
-from ..bundle import Bundle, Bytes, Float64s, Int32s, bundle
+from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle
+from ...compiler.jit import helper, kernel
 from ..heap import Heap, heap_pop, heap_push
-from ..jit import helper, kernel
 from .forest import Forest, Tree, merit, new_forest, plant, serve
 from .graph import CORE, SLICE_WORK, Graph, append, entries, may_go_on, meets_within, spread, unspread
 from .ways import ARRIVED, add_way

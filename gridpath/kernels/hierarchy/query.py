@@ -7,9 +7,9 @@ at one that the goal sees. Between two jump points, the lists of hubs know the w
 
 import numpy as np
 
-from ..bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.jit import helper, inline
 from ..heap import Heap, heap_pop, heap_push
-from ..jit import helper, inline
 from .graph import CORE, meets_within
 from .rays import Sightings, bend, is_direct, new_sightings, open_distance, scan
 from .tables import Hierarchy, all_links, links_after_arrival

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..bits import quotient
-from ..bundle import Bundle, Bytes, Float64s, Int32s, bundle
-from ..jit import Switch, helper, inline, kernel
+from ...compiler.bits import quotient
+from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle
+from ...compiler.jit import Switch, helper, inline, kernel
 
 ROW_STEPS = (0, 1, 1, 1, 0, -1, -1, -1)
 COL_STEPS = (1, 1, 0, -1, -1, -1, 0, 1)

@@ -12,8 +12,8 @@ A list holds first the hubs for a horizontal arrival, then those for both, for a
 
 import numpy as np
 
-from ..bundle import Bundle, Float64s, Int32s, bundle
-from ..jit import helper, inline, kernel
+from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.jit import helper, inline, kernel
 from .graph import CORE, SLICE_WORK, Graph, Lists, entries
 from .rays import COL_STEPS, ROW_STEPS, Rays, Survey, offset
 from .ways import ARRIVED, Ways, locate

@@ -7,8 +7,8 @@ all the ways to one hub share their tails.
 
 import numpy as np
 
-from ..bundle import Bundle, Int32s, bundle
-from ..jit import helper, inline
+from ...compiler.bundle import Bundle, Int32s, bundle
+from ...compiler.jit import helper, inline
 
 ARRIVED = -1  # the way that has no trail
 

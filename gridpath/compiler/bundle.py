@@ -16,6 +16,7 @@ there is a *plane*: it has `plane[i]` and `len(plane)`, no negative indices, and
 import ctypes
 import operator
 import struct
+from collections.abc import Callable
 from typing import Annotated, Any, Self, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -58,10 +59,12 @@ _FIELDS: dict[str, dict[str, tuple[int, Any]]] = {}  # bundle name: {field: (byt
 class Bundle(ctypes.Structure):
     """The base of every bundle. Keyword arguments set fields."""
 
-    def copy(self) -> Self:
-        """Return a bundle with the same numbers, that shares this one's planes."""
+    def but(self, **changes: Any) -> Self:
+        """Return a copy with some fields changed. It shares this one's other planes and bundles."""
         twin = type(self).from_buffer_copy(self)
         twin.__dict__ = self.__dict__.copy()
+        for name, value in changes.items():
+            setattr(twin, name, value)
         return twin
 
 
@@ -81,6 +84,17 @@ def bundle(cls: type[B]) -> type[B]:
         if annotation not in _SCALARS:
             setattr(cls, name, _reference(name, fields[name][0], annotation))
     return cls
+
+
+def reader(cls: type[B]) -> Callable[[Bundle], B]:
+    """Return a function for kernels that reads a field annotated as plain `Bundle` as the one that it holds."""
+
+    def read(anything: Any) -> Any:
+        return anything
+
+    type_callable(read)(lambda _: lambda anything: numba_type(cls))
+    lower_builtin(read, _BundleType)(lambda context, builder, signature, arguments: arguments[0])
+    return read
 
 
 def numba_type(annotation: Any) -> Any:

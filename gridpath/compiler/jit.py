@@ -23,7 +23,7 @@ import hashlib
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
@@ -49,23 +49,25 @@ class _Source:
         self.function = function
         self._always_inline = always_inline
         self._variants: dict[Collection[Switch], Any] = {}  # by the switches that matter, and as they were asked for
+        self._heeded: dict[frozenset[Switch], frozenset[Switch]] = {}
 
     @functools.cached_property
     def _references(self) -> dict[str, Any]:
         scope = self.function.__globals__
         return {name: scope[name] for name in self.function.__code__.co_names if isinstance(scope.get(name), _FIXED)}
 
-    @functools.cached_property
-    def switches(self) -> frozenset[Switch]:
-        """Those that it, or anything it calls, reads. Variants that agree on these share one compilation."""
-        found = [{each} if isinstance(each, Switch) else each.switches for each in self._references.values()]
-        return frozenset().union(*found)
+    def heeds(self, on: frozenset[Switch]) -> frozenset[Switch]:
+        """Return those of some switches that it, or anything it calls, reads. Variants that agree on these are one."""
+        if on not in self._heeded:
+            found = [on & {each} if isinstance(each, Switch) else each.heeds(on) for each in self._references.values()]
+            self._heeded[on] = frozenset().union(*found)
+        return self._heeded[on]
 
     def variant(self, *switches: Switch) -> Any:
         """Return the variant that has just these switches on."""
         if switches not in self._variants:
             with global_compiler_lock:
-                on = self.switches.intersection(switches)
+                on = self.heeds(frozenset(switches))
                 if on not in self._variants:
                     self._variants[on] = self._compile(self._fix(on))
                 self._variants[switches] = self._variants[on]
@@ -85,7 +87,35 @@ class _Source:
         return function
 
 
-_FIXED = (Switch, _Source)
+class Hook:
+    """A helper that a module further up replaces, in the variants that have its switch on. See `hook`."""
+
+    def __init__(self, default: _Source) -> None:
+        self._default = default
+        self._replacements: dict[Switch, _Source] = {}
+
+    def when(self, switch: Switch) -> Callable[[F], F]:
+        def register(function: F) -> F:
+            self._replacements[switch] = _Source(function, always_inline=True)
+            return cast(F, self._replacements[switch])
+
+        return register
+
+    def heeds(self, on: frozenset[Switch]) -> frozenset[Switch]:
+        return self._chosen(on).heeds(on) | on.intersection(self._replacements)
+
+    def variant(self, *switches: Switch) -> Any:
+        return self._chosen(switches).variant(*switches)
+
+    def _chosen(self, on: Collection[Switch]) -> _Source:
+        return next((source for switch, source in self._replacements.items() if switch in on), self._default)
+
+    if TYPE_CHECKING:
+
+        def __call__(self, *arguments: Any) -> Any: ...
+
+
+_FIXED = (Switch, _Source, Hook)
 
 
 class Kernel(_Source):
@@ -136,7 +166,9 @@ def _collector_paused() -> Iterator[None]:
 def _fingerprint() -> str:
     package = Path(__file__).parent.parent
     digest = hashlib.sha256(b"checked" if numba.config.BOUNDSCHECK else b"")
-    for source in sorted([*package.glob("kernels/**/*.py"), *package.glob("graph/*.py"), package / "model/limits.py"]):
+    for source in sorted(
+        source for name in ("compiler", "kernels", "graph", "indexes") for source in package.glob(f"{name}/**/*.py")
+    ):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:10]
 
@@ -155,3 +187,8 @@ def helper(function: F) -> F:
 def inline(function: F) -> F:
     """Mark a helper that is always merged into its callers."""
     return cast(F, _Source(function, always_inline=True))
+
+
+def hook(function: Callable[..., Any]) -> Hook:
+    """Mark the default of an inline helper, which `@its_name.when(switch)` replaces."""
+    return Hook(_Source(function, always_inline=True))

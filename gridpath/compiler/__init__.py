@@ -1,0 +1,1 @@
+"""Turns the kernels into machine code. It is the only package that imports Numba or llvmlite."""
