@@ -23,17 +23,29 @@ def crossed_steps(segments: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     `segments` is n × 2 × 2: two `(row, col)` ends each, where a cell's centre is at its index plus ½.
     Takes time in proportion to the segments' length within the map.
     """
-    segments = segments[(segments[:, 0] != segments[:, 1]).any(axis=1)] - 0.5 - NUDGE
-    along = segments[:, 1] - segments[:, 0]
-    margin = TIP_MARGIN * along / np.maximum(np.hypot(*along.T), np.finfo(float).tiny)[:, None]
-    lengthened = segments + np.stack([-margin, margin], axis=1)
-    keys = []
+    return crossings(segments, shape)[0]
+
+
+def crossings(segments: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """Return what `crossed_steps` does, and for each key the position in `segments` of the one that is crossed."""
+    with_length = np.flatnonzero((segments[:, 0] != segments[:, 1]).any(axis=1))
+    segments = segments[with_length] - 0.5 - NUDGE
+    lengthened = with_tip_margins(segments)
+    keys, owners = [], []
     for number, direction in enumerate(DIRECTIONS):
-        cells = _crossings(lengthened if direction.all() else segments, direction, shape)
+        cells, owner = _crossings_along(lengthened if direction.all() else segments, direction, shape)
         ends = np.stack([cells, cells + direction])
         on_map = ((ends >= 0) & (ends < shape)).all(axis=(0, 2))
         keys.append((cells[on_map] @ (shape[1], 1)) * len(DIRECTIONS) + number)
-    return np.concatenate(keys)
+        owners.append(with_length[owner[on_map]])
+    return np.concatenate(keys), np.concatenate(owners)
+
+
+def with_tip_margins(segments: np.ndarray) -> np.ndarray:
+    """Return the segments, each longer by `TIP_MARGIN` at both ends."""
+    along = segments[:, 1] - segments[:, 0]
+    margin = TIP_MARGIN * along / np.maximum(np.hypot(*along.T), np.finfo(float).tiny)[:, None]
+    return segments + np.stack([-margin, margin], axis=1)
 
 
 def step_cells(keys: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -43,8 +55,10 @@ def step_cells(keys: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     return np.stack([cells, cells + DIRECTIONS[number]], axis=1)
 
 
-def _crossings(segments: np.ndarray, direction: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """Return the first cell of each crossed step in one direction; some are off the map.
+def _crossings_along(
+    segments: np.ndarray, direction: np.ndarray, shape: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first cell of each crossed step in one direction, and its segment. Some cells are off the map.
 
     The steps of a direction join up into parallel lines. Points are given the coordinates (line, place), which are
     whole numbers at cell centres, so a segment meets each whole `line` between its ends in the step that starts at
@@ -64,4 +78,4 @@ def _crossings(segments: np.ndarray, direction: np.ndarray, shape: tuple[int, in
     line, place = line[owner], place[owner]
     share = (met - line[:, 0]) / (line[:, 1] - line[:, 0])
     starts = np.floor(place[:, 0] + share * (place[:, 1] - place[:, 0])).astype(np.int64)
-    return np.stack([met, starts], axis=1) @ basis
+    return np.stack([met, starts], axis=1) @ basis, owner

@@ -78,6 +78,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         if target.exists() and not target.is_file():
             raise OSError("it is a folder or a device")
+        if target.exists() and not os.access(target, os.W_OK):  # a swap would ignore the file's own permissions
+            raise OSError("it is read-only")
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)

@@ -1,8 +1,8 @@
 """Saved worlds: a zip of `.npy` arrays and a JSON header, with no pickle.
 
-In version 1, `world.json` has the version, the rules, the creatures, whether there is a `danger.npy`, and the names of
-the `layers`, `tags` and `checks`, whose arrays are `layers_0.npy` and so on. `walls`, `doors` and `links` are n × 2
-cells, with one value each in `doors_closed` and `links_cost`.
+`world.json` has the version, the rules, the creatures, whether there is a `danger.npy`, and the names of
+the `layers`, `tags` and `checks`, whose arrays are `layers_0.npy` and so on. `walls`, `windows`, `doors` and `links`
+are n × 2 cells, with one value each in `doors_closed` and `links_cost`. Version 1 has no `windows`.
 """
 
 import json
@@ -25,7 +25,8 @@ from gridpath.model import PLAIN, Rules, World
 from gridpath.model.errors import FileFormatError, LimitError
 from gridpath.model.store import EDITING
 
-VERSION = 1
+VERSION = 2
+FIRST_WITH_WINDOWS = 2
 HEADER = "world.json"
 GROUPS = ("layers", "tags", "checks")
 MAX_PLANE_CELLS = 2**31  # in all of a world's layers, tags and checks together
@@ -81,6 +82,7 @@ def _arrays(world: World) -> dict[str, np.ndarray]:
         },
         **({"danger": _compact(world.danger)} if world.danger.any() else {}),
         "walls": pairs(world.walls),
+        "windows": pairs(world.windows),
         "doors": pairs(world.doors),
         "doors_closed": np.array(list(world.doors.values()), bool),
         "links": pairs(world.links),
@@ -100,8 +102,9 @@ def _read_world(archive: zipfile.ZipFile, rules: Rules | None) -> World:
             raise LimitError(f"it unpacks to {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}")
         with archive.open(HEADER) as member:
             header = parse_json(member.read(size))
-        if (version := whole(header, "version")) != VERSION:
-            raise FileFormatError(f"the format's version is {version}, and this gridpath reads {VERSION}; upgrade it")
+        if not 1 <= (version := whole(header, "version")) <= VERSION:
+            advice = "upgrade it" if version > VERSION else "the file is damaged"
+            raise FileFormatError(f"the format's version is {version}, and gridpath reads 1 to {VERSION}; {advice}")
         rules = rules or rules_from_data(field(header, "rules", dict))
         members = {
             group: {
@@ -123,11 +126,11 @@ def _read_world(archive: zipfile.ZipFile, rules: Rules | None) -> World:
             world.place(name, cell, team=creature.get("team"), size=size, share=True)
     for mode in opened:
         world.set_cost(..., layers[mode], mode)
-    _read_edges(archive, world)
+    _read_edges(archive, world, version)
     return world
 
 
-def _read_edges(archive: zipfile.ZipFile, world: World) -> None:
+def _read_edges(archive: zipfile.ZipFile, world: World, version: int) -> None:
     def pairs(name: str) -> np.ndarray:
         cells = _array(archive, f"{name}.npy")
         if cells.shape[1:] != (2, len(world.shape)) or cells.dtype.kind != "i":
@@ -140,9 +143,12 @@ def _read_edges(archive: zipfile.ZipFile, world: World) -> None:
             raise FileFormatError(f"{name}.npy must hold {len(cells)} values, but has the shape {array.shape}")
         return array
 
-    world.set_walls(pairs("walls"))
     doors, links = pairs("doors"), pairs("links")
     add_doors(world, doors, values("doors_closed", doors))
+    # A door replaces a wall, so walls come second: a pair may have both.
+    world.set_walls(pairs("walls"))
+    if version >= FIRST_WITH_WINDOWS:
+        world.set_walls(pairs("windows"), see_through=True)
     for (a, b), cost in zip(links.tolist(), values("links_cost", links).tolist(), strict=True):
         world.link(a, b, cost, both_ways=False)
 

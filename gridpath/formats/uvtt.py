@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from gridpath.formats.crossings import crossed_steps, step_cells
 from gridpath.formats.documents import Document, as_objects, field, flag, number, objects, parse_json
-from gridpath.formats.edges import add_doors
+from gridpath.formats.edges import CLOSED_DOOR, OPEN_DOOR, WALL, WINDOW, add_barriers
 from gridpath.formats.files import check_shape, read_bytes, within
-from gridpath.formats.legends import Legend, floor, world_from_palette
-from gridpath.model import Rules, World
-from gridpath.model.errors import FileFormatError, LimitError
+from gridpath.formats.legends import Legend, floor, suited, world_from_palette
+from gridpath.formats.portals import barriers_on_steps
+from gridpath.model import LEGEND, Rules, Terrain, World
+from gridpath.model.errors import FileFormatError, LimitError, brief
 
 MAX_COORDINATE = 1e9  # past this, a float is too coarse to say which side of a wall a cell is on
 WALL_LISTS = ("line_of_sight", "objects_line_of_sight")
+WINDOW_MEANINGS = {".": OPEN_DOOR, "+": CLOSED_DOOR, "#": WALL}
 
 
 def read(path: Path, legend: Legend, rules: Rules) -> World:
-    if legend.keys() - {"."}:
-        raise FileFormatError("a Universal VTT map is all floor, so its legend can only have the key '.'")
+    ground, window_kind = _meanings(legend, rules)
     document = parse_json(read_bytes(path))
     resolution = field(document, "resolution", dict)
     size, corner = field(resolution, "map_size", dict), field(resolution, "map_origin", dict, {"x": 0, "y": 0})
@@ -31,35 +31,48 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
     with within("map_origin"):
         origin = _point(corner)
 
-    def steps(segments: list[np.ndarray]) -> np.ndarray:
-        return crossed_steps(np.concatenate([np.zeros((0, 2, 2)), *segments]) - origin, shape)
-
-    walls = steps(_walls(document))
-    closed, opened = map(steps, _portals(document))
-    doors = np.union1d(closed, opened)
-    doors = doors[~np.isin(doors, walls, kind="table")]
-    world = world_from_palette(np.zeros(shape, np.uint8), [legend.get(".", floor(1))], rules)
-    world.set_walls(step_cells(walls, shape))
-    add_doors(world, step_cells(doors, shape), np.isin(doors, closed))
+    lines = [*_walls(document), *_portals(document, window_kind)]
+    segments = np.concatenate([np.zeros((0, 2, 2)), *(line for line, _ in lines)]) - origin
+    kinds = np.repeat(np.array([kind for _, kind in lines], np.uint8), [len(line) for line, _ in lines])
+    barriers = barriers_on_steps(segments, kinds, shape)
+    world = world_from_palette(np.zeros(shape, np.uint8), [ground], rules)
+    add_barriers(world, barriers)
     return world
 
 
-def _walls(document: Document) -> list[np.ndarray]:
+def _meanings(legend: Legend, rules: Rules) -> tuple[Terrain, int]:
+    """Return the terrain of every cell, and the kind of barrier that a portal with `closed: false` is."""
+    entries = {str(key).lower(): terrain for key, terrain in legend.items()}
+    if unknown := sorted(entries.keys() - {".", "window"}):
+        raise FileFormatError(
+            f"a Universal VTT map's legend can only have the keys '.' and 'window', not {brief(unknown[0])}"
+        )
+    ground = entries.get(".", suited(floor(1), rules))
+    if "window" not in entries:
+        return ground, WINDOW
+    for character, kind in WINDOW_MEANINGS.items():
+        if entries["window"] == suited(LEGEND[character], rules):
+            return ground, kind
+    raise FileFormatError("the legend's 'window' must be '.' for open doors, '+' for closed doors or '#' for walls")
+
+
+def _walls(document: Document) -> list[tuple[np.ndarray, int]]:
     walls = []
     for name in WALL_LISTS:
         for position, points in enumerate(field(document, name, list, [])):
             with within(f"{name}[{position}]"):
-                walls.append(_segments(points))
+                walls.append((_segments(points), WALL))
     return walls
 
 
-def _portals(document: Document) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """Return the segments of the closed portals, and of the open ones."""
-    portals: dict[bool, list[np.ndarray]] = {True: [], False: []}
+def _portals(document: Document, window_kind: int) -> list[tuple[np.ndarray, int]]:
+    portals = []
     for position, portal in enumerate(objects(document, "portals")):
         with within(f"portals[{position}]"):
-            portals[flag(portal, "closed", True)].append(_segments(field(portal, "bounds")))
-    return portals[True], portals[False]
+            # Editors write `closed` for "stops light", so a portal where it is false is a window.
+            kind = CLOSED_DOOR if flag(portal, "closed", True) else window_kind
+            portals.append((_segments(field(portal, "bounds")), kind))
+    return portals
 
 
 def _segments(points: Any) -> np.ndarray:

@@ -37,7 +37,7 @@ def contents(world):
         for name, plane in getattr(world, kind).items()
         if plane.any()
     }
-    edges = set(world.walls), dict(world.doors), dict(world.links)
+    edges = set(world.walls), set(world.windows), dict(world.doors), dict(world.links)
     return world.shape, world.rules, planes, world.danger.tolist(), edges, dict(world.creatures)
 
 

@@ -43,6 +43,41 @@ def test_a_file_of_version_1_still_loads():
     assert contents(gp.load(SAVED)) == contents(full_world())
 
 
+def walled_up_doors():
+    """`saved_v1_walled_doors.npz` holds this world, so it must not change."""
+    world = gp.World(np.ones((2, 4)), rules=gp.SQUARES)
+    world.place("ogre", (0, 0), size=2)
+    for row, closed in enumerate((True, False)):
+        world.set_door((row, 0), (row, 1), closed)
+        world.set_wall((row, 0), (row, 1))
+    world.set_door((0, 2), (0, 3))
+    return world
+
+
+def test_version_1_keeps_both_the_wall_and_the_door_of_one_pair():
+    loaded = gp.load(SAVED.with_name("saved_v1_walled_doors.npz"))
+    assert contents(loaded) == contents(walled_up_doors())
+    assert (len(loaded.walls), len(loaded.doors), loaded.creatures["ogre"].span) == (2, 3, 1)
+
+
+def test_windows_come_back_with_any_door_under_them(tmp_path):
+    world = walled_up_doors()
+    world.set_walls([((1, 0), (1, 1)), ((0, 2), (1, 3))], see_through=True)
+    loaded = round_trip(world, tmp_path)
+    assert contents(loaded) == contents(world)
+    assert (len(loaded.windows), len(loaded.walls), len(loaded.doors)) == (2, 3, 3)
+    with np.load(tmp_path / "a.npz") as arrays:
+        assert json.loads(arrays["world.json"])["version"] == 2
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    path = write(tmp_path, "a.npz", SAVED.read_bytes())
+    monkeypatch.setattr("os.access", lambda *_: False)  # permissions do not bind an administrator
+    with pytest.raises(gp.FileAccessError, match="read-only"):
+        gp.World([[1]]).save(path)
+    assert path.read_bytes() == SAVED.read_bytes()
+
+
 @pytest.mark.parametrize("rules", [gp.PLAIN, gp.SQUARES, gp.TERIOCK])
 def test_a_saved_world_keeps_its_rules_unless_given_others(tmp_path, rules):
     assert round_trip(gp.World([[1]], rules=rules), tmp_path).rules == rules
@@ -75,7 +110,9 @@ def test_numpy_reads_a_saved_world_without_pickle():
 @pytest.mark.parametrize(
     ("member", "change", "message"),
     [
-        ("world.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "version is 2.*upgrade"),
+        ("world.json", lambda data: data.replace(b'"version": 1', b'"version": 3'), "version is 3.*upgrade"),
+        ("world.json", lambda data: data.replace(b'"version": 1', b'"version": 0'), "version is 0.*damaged"),
+        ("world.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "windows.npy: it is missing"),
         ("world.json", lambda data: data.replace(b"[0, 2, 0]", b"[0, 9, 0]"), "creatures: .*off the map"),
         ("layers_1.npy", lambda data: None, "layers_1.npy: it is missing"),
         ("layers_1.npy", lambda data: data[:-1], "layers_1.npy: the array is cut short"),

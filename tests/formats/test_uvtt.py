@@ -37,21 +37,53 @@ def test_points_are_x_then_y_from_the_origin(load):
     assert set(world.walls) == {((0, 0), (0, 1))}
 
 
-def test_a_portal_is_a_door_that_keeps_its_flag(load):
-    portals = [((1, 0), (1, 1), True), ((2, 0), (2, 1), False), ((3, 0), (3, 1), False), ((3.2, 0), (3.2, 1), True)]
-    world = load(uvtt(portals=portals, size=(4, 1)))
-    assert dict(world.doors) == {((0, 0), (0, 1)): True, ((0, 1), (0, 2)): False, ((0, 2), (0, 3)): True}
-    assert not world.walls
+PORTALS = [((1, 0), (1, 1), True), ((2, 0), (2, 1), False)]
+FIRST, SECOND = ((0, 0), (0, 1)), ((0, 1), (0, 2))
 
 
-def test_a_wall_beats_a_door_and_objects_are_walls(load):
+def test_a_portal_that_stops_light_is_a_door_and_any_other_a_window(load):
+    world = load(uvtt(portals=PORTALS, size=(3, 1)))
+    assert (dict(world.doors), set(world.walls), set(world.windows)) == ({FIRST: True}, {SECOND}, {SECOND})
+
+
+@pytest.mark.parametrize(
+    ("legend", "doors", "walls"),
+    [
+        ({"window": "."}, {SECOND: False}, set()),
+        ({"Window": "+"}, {SECOND: True}, set()),
+        ({"window": 0}, {}, {SECOND}),
+    ],
+)
+def test_the_legend_may_say_what_windows_are(load, legend, doors, walls):
+    world = load(uvtt(portals=PORTALS, size=(3, 1)), legend)
+    assert (dict(world.doors), set(world.walls), set(world.windows)) == ({FIRST: True} | doors, walls, set())
+
+
+def test_a_legend_file_asks_for_open_doors_under_any_rules(tmp_path):
+    path, legend = write(tmp_path, "a.uvtt", uvtt(portals=PORTALS)), write(tmp_path, "a.toml", 'window = "."')
+    rules = gp.Rules(speed_factors={"door": 0})
+    assert gp.load(path, legend, rules=rules).doors[SECOND] is False
+
+
+def test_a_window_cannot_be_other_terrain(load):
+    with pytest.raises(gp.FileFormatError, match="for open doors"):
+        load(uvtt(), {"window": "~"})
+
+
+@pytest.mark.parametrize(("legend", "doors", "walls"), [(None, {}, {FIRST}), ({"window": "."}, {FIRST: True}, set())])
+def test_two_portals_on_one_step_stop_all_that_either_does(load, legend, doors, walls):
+    world = load(uvtt(portals=[((1, 0), (1, 1), False), ((1.2, 0), (1.2, 1), True)], size=(2, 1)), legend)
+    assert (dict(world.doors), set(world.walls), set(world.windows)) == (doors, walls, set())
+
+
+def test_an_object_right_behind_a_door_blocks_it(load):
     pillar = uvtt([[(1.2, 0), (1.2, 1)]])["line_of_sight"]
-    world = load(uvtt(portals=[((1, 0), (1, 1), False)], size=(2, 1), objects_line_of_sight=pillar))
+    world = load(uvtt(portals=[((1, 0), (1, 1), True)], size=(2, 1), objects_line_of_sight=pillar))
     assert (len(world.walls), len(world.doors)) == (1, 0)
 
 
 def test_a_door_between_two_rows_opens_one_of_them(load):
-    world = load(uvtt([[(1, 0), (1, 0.5)], [(1, 1.5), (1, 2)]], [((1, 0.5), (1, 1.5), False)], size=(2, 2)))
+    world = load(uvtt([[(1, 0), (1, 0.5)], [(1, 1.5), (1, 2)]], [((1, 0.5), (1, 1.5), True)], size=(2, 2)))
     assert len(world.doors.keys() & {((0, 0), (0, 1)), ((1, 0), (1, 1))}) == 1
 
 
@@ -111,7 +143,12 @@ def test_a_broken_map_says_where(load, document, message):
 
 @pytest.mark.parametrize(
     "document",
-    [uvtt(size=(1e6, 1e6)), uvtt([[(0, 0), (1e300, 1)]]), uvtt([[(0, 0), (1e4, 1e4)] * 300], size=(1e4, 1e4))],
+    [
+        uvtt(size=(1e6, 1e6)),
+        uvtt([[(0, 0), (1e300, 1)]]),
+        uvtt([[(0, 0), (1e4, 1e4)] * 300], size=(1e4, 1e4)),
+        uvtt(portals=[((1, 0.6), (1, 1.4), True)] * 20_000),
+    ],
 )
 def test_limits(load, document):
     with pytest.raises(gp.LimitError):
