@@ -1,7 +1,7 @@
 """Pictures of worlds and results: as text, as PNG and on matplotlib axes.
 
 `subject` sorts what the caller gave, `scene` turns a part of it into arrays, and `terminal` or `sheet` lays those out.
-`png` and `figure` paint the same sheet with different libraries.
+`png` and `figure` paint the same sheet and the same `key` with different libraries.
 """
 
 from gridpath.render.figure import plot

@@ -1,4 +1,4 @@
-"""Paints a sheet on matplotlib axes, with matplotlib's own ticks, legend and colour bars."""
+"""Paints a sheet, its rulers and its key on matplotlib axes."""
 
 from typing import Any
 
@@ -6,13 +6,15 @@ import numpy as np
 
 from gridpath.model.checking import flag
 from gridpath.model.errors import InvalidTypeError, require
-from gridpath.render import palette
-from gridpath.render.figures import SHAPES
-from gridpath.render.scene import Heat, Scene
-from gridpath.render.sheet import Lines, Mark, Polygons, Sheet, swatch, symbols
+from gridpath.render.key import Key
+from gridpath.render.scene import Scene
+from gridpath.render.sheet import Label, Lines, Mark, Polygons, Sheet, Tile
 from gridpath.render.subject import gather
 
 RASTER_SIZE = 1024
+TEXT_POINTS = 8  # of the rulers and the key
+KEY_TEXT_PIXELS = 24  # enough for a swatch to show its texture
+KEY_LABEL = "gridpath key"
 AS_TYPED = {"parse_math": False, "usetex": False}  # or a "$" in a name would start a formula
 
 
@@ -35,27 +37,43 @@ def plot(thing: object, *overlays: object, ax: Any = None, window: object = None
 
     origin = scene.box.low[:0:-1] - 0.5
     (left, top), (right, bottom) = origin, origin + np.array([sheet.width, sheet.height]) / sheet.cell
-    ax.imshow(sheet.raster(), extent=(left, right, bottom, top))
     from_pixels = _matplotlib("transforms").Affine2D().scale(1 / sheet.cell).translate(*origin)
     points_per_pixel = min(ax.bbox.width / sheet.width, ax.bbox.height / sheet.height) * 72 / ax.figure.dpi
-    for order, mark in enumerate(marks := sheet.marks()):
-        # Under 2, where lines that the caller adds go.
-        _add(ax, mark, points_per_pixel, transform=from_pixels + ax.transData, zorder=1 + order / len(marks))
-
+    _paint(ax, sheet.marks(), points_per_pixel, from_pixels + ax.transData)
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", frame_on=scene.shape[0] == 1)
+    ax.fmt_xdata = ax.fmt_ydata = "{:.0f}".format
     if not labels:
         ax.set_axis_off()
         return ax
     for index, axis in enumerate((ax.xaxis, ax.yaxis)):
-        if scene.shape[0] > 1:
-            ruler = sheet.ruler(index)
-            axis.set_ticks([origin[index] + at / sheet.cell for at, _ in ruler], [text for _, text in ruler], size=7)
-        else:
-            axis.set_major_locator(_matplotlib("ticker").MaxNLocator("auto", steps=[1, 2, 5], integer=True))
-    ax.set_frame_on(scene.shape[0] == 1)
-    for index, heat in enumerate(scene.heats):
-        _add_colour_bar(ax, heat, index)
-    _add_legend(ax, scene)
+        ruler = sheet.ruler(index, TEXT_POINTS / points_per_pixel)
+        places, numbers = [origin[index] + at / sheet.cell for at, _ in ruler], [text for _, text in ruler]
+        axis.set_ticks(places, numbers, size=TEXT_POINTS)
+    _add_key(ax, scene, sheet.width * points_per_pixel)
     return ax
+
+
+def _add_key(ax: Any, scene: Scene, width_in_points: float) -> None:
+    """Hang the key under the map, on axes of its own that keep their size in points, as text does."""
+    em, points_per_pixel, transforms = KEY_TEXT_PIXELS, TEXT_POINTS / KEY_TEXT_PIXELS, _matplotlib("transforms")
+    key = Key(scene, _length, em, top=3 * em, width=round(width_in_points / points_per_pixel))
+    scale = transforms.Affine2D().scale(points_per_pixel / 72) + ax.figure.dpi_scale_trans
+    under = scale + transforms.ScaledTranslation(0, 0, ax.transAxes)
+    for earlier in [child for child in ax.child_axes if child.get_label() == KEY_LABEL]:
+        earlier.remove()
+    inset = ax.inset_axes((0, -key.bottom, key.width, key.bottom), transform=under, label=KEY_LABEL)
+    _paint(inset, key.marks, points_per_pixel, inset.transData)
+    inset.set(xlim=(0, key.width), ylim=(key.bottom, 0), aspect="auto", navigate=False)
+    inset.set_axis_off()
+    room, needed = ax.get_position(original=True), inset.bbox.height / ax.figure.bbox.height
+    if ax.figure.figure.get_layout_engine() is None and room.y0 < needed < room.y1:  # nothing else will make room
+        ax.set_position((room.x0, needed, room.width, room.y1 - needed))
+        ax.set_in_layout(True)
+
+
+def _length(text: str, size: float) -> float:
+    font = _matplotlib("font_manager").FontProperties(size=size)
+    return _matplotlib("textpath").text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
 def _matplotlib(module: str) -> Any:
@@ -66,7 +84,17 @@ def _unit(colour: Any) -> np.ndarray:
     return np.divide(colour, 255)
 
 
-def _add(ax: Any, mark: Mark, points_per_pixel: float, **placing: Any) -> None:
+def _paint(ax: Any, marks: list[Mark], points_per_pixel: float, transform: Any) -> None:
+    for order, mark in enumerate(marks):
+        if isinstance(mark, Tile):
+            (x, y), (height, width, _) = mark.at, mark.pixels.shape
+            (left, top), (right, bottom) = (transform - ax.transData).transform([(x, y), (x + width, y + height)])
+            ax.imshow(mark.pixels, extent=(left, right, bottom, top))
+        else:  # under 2, where lines that the caller adds go
+            _add(ax, mark, points_per_pixel, transform=transform, zorder=1 + order / len(marks))
+
+
+def _add(ax: Any, mark: Lines | Polygons | Label, points_per_pixel: float, **placing: Any) -> None:
     collections, colour = _matplotlib("collections"), _unit(mark.colour)
     if isinstance(mark, Lines):
         line = {"linewidths": mark.width * points_per_pixel, "capstyle": "round", "joinstyle": "round"}
@@ -81,61 +109,3 @@ def _add(ax: Any, mark: Mark, points_per_pixel: float, **placing: Any) -> None:
         text = ax.text(*mark.at, mark.text, size=size, color=colour, ha=mark.align, va="center", **AS_TYPED, **placing)
         if mark.halo:
             text.set_path_effects([_matplotlib("patheffects").withStroke(linewidth=0.3 * size, foreground="white")])
-
-
-def _add_colour_bar(ax: Any, heat: Heat, index: int) -> None:
-    colors = _matplotlib("colors")
-    floor = np.full((256 if heat.most > heat.least else 1, 3), palette.FLOOR.colour)
-    ramp = colors.ListedColormap(
-        _unit(palette.blend(floor, palette.shades(heat.ramp, len(floor)), palette.RAMP_OPACITY))
-    )
-    scale = _matplotlib("cm").ScalarMappable(colors.Normalize(heat.least, heat.most), ramp)
-    bar = ax.inset_axes((0.15, -0.16 - 0.2 * index, 0.7, 0.035))
-    ax.figure.colorbar(scale, cax=bar, orientation="horizontal", label=heat.label)
-
-
-class _Swatch:
-    """A legend handle, and its own handler, that shows a cell of terrain with its texture."""
-
-    def __init__(self, look: palette.Look) -> None:
-        self._look = look
-
-    def legend_artist(self, legend: Any, handle: Any, font_size: float, box: Any) -> Any:
-        transforms = _matplotlib("transforms")
-        square = transforms.Bbox.from_bounds((box.width - box.height) / 2, -box.ydescent, box.height, box.height)
-        image = _matplotlib("image").BboxImage(transforms.TransformedBbox(square, box.get_transform()))
-        image.set_data(swatch(self._look, 32))
-        box.add_artist(image)
-        return image
-
-
-def _add_legend(ax: Any, scene: Scene) -> None:
-    terrain = [*scene.terrain_key(), *scene.edges]
-    marked = [*scene.steps, *scene.symbols, *(team.look for team in scene.teams)]
-    swatches = [_Swatch(look) for look in terrain]
-    markers = [
-        _matplotlib("lines").Line2D(
-            [],
-            [],
-            color=_unit(look.colour),
-            linewidth=2 if look in scene.steps else 0,
-            marker=SHAPES[look.figure] * (1, -1) if look.figure else "",
-            markersize=9,
-            markeredgecolor=_unit(symbols(look, np.zeros((1, 2)), 1).outline),
-        )
-        for look in marked
-    ]
-    legend = ax.legend(
-        swatches + markers,
-        [" "] * (len(swatches) + len(markers)),  # named below: matplotlib may hide a label that starts with "_"
-        handler_map={handle: handle for handle in swatches},
-        loc="upper left",
-        bbox_to_anchor=(1.01, 1),
-        borderaxespad=0,
-        handleheight=1.5,
-        labelspacing=0.25,
-        frameon=False,
-        fontsize="small",
-    )
-    for text, look in zip(legend.get_texts(), terrain + marked, strict=True):
-        text.set(text=look.label, **AS_TYPED)

@@ -30,6 +30,7 @@ _TEXTURES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     # What stands between two cells lies along the x axis.
     "bar": lambda x, y: abs(y) < 0.075,
     "slab": lambda x, y: abs(y) < 0.15,
+    "panes": lambda x, y: (abs(y) < 0.19) & ((abs(y) > 0.11) | (abs(x) > 0.43)),
     "posts": lambda x, y: (abs(y) < 0.15) & (abs(x) > 0.3),
 }
 

@@ -56,7 +56,15 @@ DANGER = Look("danger", "^", rgb(0xE0457B), "stripes", rgb(0xB0184F), 0.25)
 THIN_WALL = Look("thin wall", "|", INK, "bar")
 CLOSED_DOOR = Look("closed thin door", "+", rgb(0xB9770E), "slab")
 OPEN_DOOR = Look("open thin door", "'", rgb(0xB9770E), "posts")
-EDGES = (OPEN_DOOR, CLOSED_DOOR, THIN_WALL)
+WINDOW = Look("window", "o", rgb(0x1273B8), "panes", WHITE)
+EDGES = (OPEN_DOOR, CLOSED_DOOR, WINDOW, THIN_WALL)
+# One between two levels is marked on the lower cell.
+OVERHEAD = {
+    OPEN_DOOR: Look("open door above", "U", OPEN_DOOR.colour, "diamond"),
+    CLOSED_DOOR: Look("closed door above", "D", CLOSED_DOOR.colour, "square"),
+    WINDOW: Look("window above", "W", WINDOW.colour, "plus", WHITE),
+    THIN_WALL: Look("thin wall above", "T", INK, "cross", WHITE),
+}
 
 START = Look("start", "S", WHITE, "circle")
 END = Look("end", "E", INK, "star", WHITE)

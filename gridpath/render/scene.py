@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gridpath.model import World
 from gridpath.render import palette, terrain
 from gridpath.render.names import short_name
 from gridpath.render.palette import Look
@@ -63,7 +64,7 @@ class Scene:
         if subject.starts:
             self._add_starts(with_level(np.array(subject.starts)))
         # Thin walls and doors, each as its level and twice its (row, col): an odd number lies between two cells.
-        self.edges = self._edges(world.walls, world.doors)
+        self.edges = self._edges(world)
 
     def colours(self, *, with_edges: bool) -> np.ndarray:
         """Return each cell's colour. `with_edges` darkens cells beside thin walls, for when those cannot be drawn."""
@@ -176,15 +177,20 @@ class Scene:
     def _inside(self, pairs: np.ndarray) -> np.ndarray:
         return pairs[self.box.holds(pairs).all(axis=1)] - self.box.low
 
-    def _edges(self, walls: Collection[Any], doors: Any) -> dict[Look, np.ndarray]:
+    def _edges(self, world: World) -> dict[Look, np.ndarray]:
+        walls, windows = world.walls, world.windows
+        doors = {pair: closed for pair, closed in world.doors.items() if pair not in walls}
         places = {}
         for look, pairs in (
             (palette.OPEN_DOOR, [pair for pair, closed in doors.items() if not closed]),
             (palette.CLOSED_DOOR, [pair for pair, closed in doors.items() if closed]),
-            (palette.THIN_WALL, walls),
+            (palette.WINDOW, windows),
+            (palette.THIN_WALL, set(walls) - set(windows) if windows else walls),
         ):
-            ends = self._inside(self._pairs(pairs))
-            places[look] = ends[ends[:, 0, 0] == ends[:, 1, 0]].sum(axis=1) // (2, 1, 1)
+            ends = self._pairs(pairs)
+            level = ends[:, 0, 0] == ends[:, 1, 0]
+            self._add_symbols(palette.OVERHEAD[look], ends[~level, 0])
+            places[look] = self._inside(ends[level]).sum(axis=1) // (2, 1, 1)
 
         # A wall that was drawn as a line also cuts the diagonal steps across it. Marking those would only add clutter.
         strides = np.array([4 * self.shape[1] * self.shape[2], 2 * self.shape[2], 1])

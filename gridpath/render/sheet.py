@@ -43,7 +43,13 @@ class Label:
     halo: bool = False
 
 
-Mark = Lines | Polygons | Label
+@dataclass(frozen=True)
+class Tile:
+    pixels: np.ndarray  # height × width × 3 bytes
+    at: tuple[int, int]  # of the top left corner
+
+
+Mark = Lines | Polygons | Label | Tile
 
 
 def symbols(look: Look, centres: np.ndarray, radius: np.ndarray | float) -> Polygons:
@@ -52,17 +58,6 @@ def symbols(look: Look, centres: np.ndarray, radius: np.ndarray | float) -> Poly
     outline = palette.INK if look.colour == palette.WHITE else palette.WHITE
     width = min(float(np.min(radius)), LARGEST_CELL / 2) * (0.36 if outline == palette.INK else 0.18)
     return Polygons(corners, look.colour, outline, width)
-
-
-def swatch(look: Look, pixels: int) -> np.ndarray:
-    """Return a picture of one cell of a terrain, or of floor with a thin wall or door across it."""
-    tile = np.full((pixels, pixels, 3), palette.FLOOR.colour, np.uint8)
-    is_edge = look in palette.EDGES
-    if not is_edge:
-        tile = palette.blend(tile, look.colour, look.opacity)
-    if look.figure:
-        tile = palette.blend(tile, look.colour if is_edge else look.ink, texture(look.figure, pixels)[..., None])
-    return tile
 
 
 class Sheet:
@@ -94,17 +89,17 @@ class Sheet:
     def centres(self, cells: np.ndarray) -> np.ndarray:
         return self._corners(cells[..., 0]) + (cells[..., :0:-1] + 0.5) * self.cell
 
-    def ruler(self, axis: int) -> list[tuple[float, str]]:
+    def ruler(self, axis: int, text_size: float) -> list[tuple[float, str]]:
         """Return positions and numbers for the columns (`axis` 0, along x) or the rows (1) of every panel."""
         first, count = int(self.scene.box.low[2 - axis]), self.scene.shape[2 - axis]
-        least_gap = self.text_size * (2 if axis else 1 + 0.7 * len(str(first + count))) / self.cell
+        least_gap = text_size * (2 if axis else 1 + 0.7 * len(str(first + count))) / self.cell
         return [
             (start + (tick - first + 0.5) * self.cell, str(tick))
             for start in range(0, (self.width, self.height)[axis], self._stride[axis])
             for tick in ticks(first, count, least_gap)
         ]
 
-    def raster(self) -> np.ndarray:
+    def _raster(self) -> np.ndarray:
         """Return the terrain, shadings and thin walls as height × width × 3 bytes."""
         scene, pixels = self.scene, self._pixels
         colours = scene.colours(with_edges=pixels < LEAST_EDGED_CELL)
@@ -137,9 +132,10 @@ class Sheet:
             _stamp(panels, chosen * (2, self._pixels, self._pixels) // 2, cover, look.colour)
 
     def marks(self) -> list[Mark]:
-        """Return what goes over the raster, lowest first."""
+        """Return the whole picture, lowest mark first."""
         scene, unit = self.scene, self._unit
-        marks: list[Mark] = [Lines(list(self.centres(scene.links)), palette.LINK.colour, unit * 0.04)]
+        marks: list[Mark] = [Tile(self._raster(), (0, 0))]
+        marks.append(Lines(list(self.centres(scene.links)), palette.LINK.colour, unit * 0.04))
         trails = {look: [self.centres(_bends(run)) for run in runs] for look, runs in scene.trails.items()}
         width = max(unit * 0.13, 1.5 if scene.route_count > MANY_ROUTES else 2.5)
         marks += [Lines(paths, palette.WHITE, width * 1.7) for paths in trails.values()]

@@ -8,9 +8,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
 
-from gridpath.model.checking import flag, instance
+from gridpath.model.checking import flag, instance, whole
 from gridpath.render import palette
-from gridpath.render.arguments import size_within
 from gridpath.render.canvas import Canvas, Digits, Layout, style
 from gridpath.render.names import listing, number
 from gridpath.render.scene import Scene
@@ -82,7 +81,7 @@ def show(
 
 
 def _canvas(subject: Subject, window: object, labels: bool, width: int, height: int, *, half_blocks: bool) -> Canvas:
-    room = size_within("height", height, LOWEST, LARGEST), size_within("width", width, NARROWEST, LARGEST)
+    room = whole(height, "height", LOWEST, LARGEST), whole(width, "width", NARROWEST, LARGEST)
     box = subject.box(window)
     has_edges = bool(subject.world.walls or subject.world.doors)
     pitches = PITCHES_FOR_EDGES if has_edges else PITCHES

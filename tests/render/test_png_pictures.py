@@ -1,4 +1,5 @@
 import io
+import os
 import pickle
 import sys
 from itertools import combinations
@@ -82,6 +83,17 @@ def test_thin_walls_doors_and_creatures():
     assert middle(pixels(room), 0, 2.3) == palette.team_look("orcs", 0).colour
 
 
+@pytest.mark.parametrize("size", [2048, 64])
+def test_walls_windows_and_doors_differ_without_colour(size):
+    rooms = [gp.World(np.ones((1, 8))) for _ in range(4)]
+    for room, flag in zip(rooms[:2], (False, True), strict=True):
+        room.set_wall((0, 0), (0, 1), see_through=flag)
+    for room, flag in zip(rooms[2:], (False, True), strict=True):
+        room.set_door((0, 0), (0, 1), closed=flag)
+    for a, b in combinations([pixels(room, size=size) @ (0.3, 0.6, 0.1) for room in rooms], 2):
+        assert abs(a - b).max() > 30
+
+
 def test_higher_values_are_darker_and_walls_stay_walls():
     image = pixels(gp.World([[1, 1, 1, 1, 0]]), np.array([[np.inf, 0, 5, 10, 10]]))
     none, low, half, high, wall = (middle(image, 0, col) for col in range(5))
@@ -118,6 +130,38 @@ def test_path_gets_the_same_bytes(tmp_path):
     assert gp.to_png(gp.World([[1]]), path=tmp_path / "map.png") == (tmp_path / "map.png").read_bytes()
     with pytest.raises(gp.FileAccessError, match="missing"):
         gp.to_png(gp.World([[1]]), path=tmp_path / "missing" / "map.png")
+
+
+@pytest.mark.parametrize("old", [b"", b"\x89PN", b"\x89PNG\r\n\x1a\n..."], ids=["empty", "cut short", "a picture"])
+def test_a_picture_replaces_a_picture(tmp_path, old):
+    (path := tmp_path / "map.png").write_bytes(old)
+    assert gp.to_png(gp.World([[1]]), path=path) == path.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["keep.npz", "keep.txt", "keep.csv"])
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_picture_does_not_replace_a_map(tmp_path, name, renamed):
+    gp.export(gp.World([[1, 0]]), path := tmp_path / name)
+    path = path.rename(tmp_path / "keep.png") if renamed else path
+    old = path.read_bytes()
+    with pytest.raises(gp.FileAccessError, match="other than a PNG"):
+        gp.to_png(gp.World([[1]]), path=path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (old, [path])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a file size limit")
+def test_a_picture_that_cannot_be_written_keeps_the_old_one(tmp_path):
+    import resource
+
+    world, path = gp.World(np.random.default_rng(0).integers(1, 9, (60, 60))), tmp_path / "map.png"
+    old, limits = gp.to_png(world, path=path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        with pytest.raises(gp.FileAccessError):
+            gp.to_png(world, path=path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (old, [path])
 
 
 def test_worlds_and_results_show_themselves_in_a_notebook():

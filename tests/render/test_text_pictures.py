@@ -79,6 +79,25 @@ def test_thin_walls_and_doors_lie_between_their_cells():
     ]
 
 
+def test_a_window_has_its_own_character_and_a_wall_hides_the_door_under_it():
+    room = world(".../...")
+    room.set_walls([((0, 0), (0, 1)), ((0, 2), (1, 2))], see_through=True)
+    room.set_door((1, 0), (1, 1))
+    room.set_wall((1, 0), (1, 1))
+    assert bare(room) == [" . o .   .", "   |    ooo", " . | .   ."]
+    assert gp.draw(room, width=80).endswith(". floor  o window  |- thin wall")
+
+
+def test_walls_and_doors_between_levels_mark_the_lower_cell():
+    tower = world("....|....")
+    tower.set_wall((1, 0, 0), (0, 0, 0))
+    tower.set_wall((0, 0, 1), (1, 0, 1), see_through=True)
+    tower.set_door((0, 0, 2), (1, 0, 2))
+    tower.set_door((0, 0, 3), (1, 0, 3), closed=False)
+    assert bare(tower)[0].split() == list("TWDU....")
+    assert "D closed door above" in gp.draw(tower, width=80)
+
+
 def test_creatures_cover_their_bodies_and_links_mark_their_ends():
     room = world("..../....")
     room.place("ogre", (0, 0), team="giants", size=2)
