@@ -1,10 +1,11 @@
 """Spreads `routes` and `reach_many` over a Dask cluster. Run it with: python examples/dask_batches.py [--queries N]
 
-It needs the `dask` extra, and starts two worker processes on this machine. For many machines, give `route_costs` and
-`threat_counts` a `Client` of your own cluster.
+It needs the `dask` extra, and starts two worker processes on this machine. For many machines, give `share`,
+`route_costs` and `threat_counts` a `Client` of your own cluster. Its workers need gridpath, but not this file.
 """
 
 import argparse
+import pickle
 
 import numpy as np
 from distributed import Client, Future, as_completed
@@ -15,40 +16,40 @@ BATCH = 20_000  # queries a task: enough to dwarf the cost of scheduling it
 
 
 def share(client: Client, finder: gp.Pathfinder) -> Future:
-    """Send the finder to each worker once. Tasks then name it by the future, and never carry it."""
-    return client.scatter(finder, broadcast=True, hash=False)
+    """Send the finder to the cluster once. Tasks then name it by the future, and workers fetch it when they need it."""
+    # As the result of a task, it is made again if its worker is lost. Scattered data would be gone.
+    return client.submit(pickle.loads, pickle.dumps(finder), pure=False)
 
 
 def route_costs(
     client: Client, shared: Future, starts: np.ndarray, goals: np.ndarray, batch: int = BATCH
 ) -> np.ndarray:
     """Return `finder.routes(starts, goals).costs`."""
-    tasks = [
-        client.submit(_route_costs, shared, starts[first : first + batch], goals[first : first + batch])
-        for first in range(0, len(starts), batch)
-    ]
+
+    # A nested function is sent whole. One at the top of a module is sent by name, and the workers lack this module.
+    def costs(finder: gp.Pathfinder, starts: np.ndarray, goals: np.ndarray) -> np.ndarray:
+        return finder.routes(starts, goals, workers=1).costs  # one thread, since Dask runs a task on each core
+
+    tasks = [client.submit(costs, shared, starts[part], goals[part], pure=False) for part in slices(len(starts), batch)]
     return np.concatenate(client.gather(tasks))
 
 
 def threat_counts(client: Client, shared: Future, starts: np.ndarray, batch: int = BATCH) -> np.ndarray:
     """Return `finder.reach_many(starts).counts()`."""
+
+    def counts(finder: gp.Pathfinder, starts: np.ndarray) -> np.ndarray:
+        return finder.reach_many(starts, workers=1).counts()
+
     # No list of the tasks is kept, so each map is freed once it has been added.
     finished = as_completed(
-        [
-            client.submit(_threat_counts, shared, starts[first : first + batch], pure=False)
-            for first in range(0, len(starts), batch)
-        ]
+        [client.submit(counts, shared, starts[part], pure=False) for part in slices(len(starts), batch)]
     )
     return sum(task.result() for task in finished)
 
 
-# Dask runs a task on each core, so a task takes one thread. It returns an array, far smaller than the routes or areas.
-def _route_costs(finder: gp.Pathfinder, starts: np.ndarray, goals: np.ndarray) -> np.ndarray:
-    return finder.routes(starts, goals, workers=1).costs
-
-
-def _threat_counts(finder: gp.Pathfinder, starts: np.ndarray) -> np.ndarray:
-    return finder.reach_many(starts, workers=1).counts()
+def slices(queries: int, batch: int) -> list[slice]:
+    """Return a slice for each task. No queries still make one, so that the answer has its usual shape."""
+    return [slice(first, first + batch) for first in range(0, max(queries, 1), batch)]
 
 
 def local_client() -> Client:

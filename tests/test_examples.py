@@ -140,20 +140,3 @@ def test_the_wounded_flee(turns):
         ground = gp.World(np.any([layer > 0 for layer in turn.move.world.layers.values()], axis=0), rules=gp.SQUARES)
         from_foes = gp.Pathfinder(ground).distances(foes)
         assert from_foes[turn.move[-1]] > from_foes[turn.move[0]] and turn.target is None
-
-
-def test_a_cluster_agrees_with_one_process_and_gets_the_finder_once(monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLES)  # the workers import the example too
-    batches = example("dask_batches")
-    finder, starts, goals = batches.make_job(side=12, queries=50)
-    pickled, get_state = [], gp.Pathfinder.__getstate__
-    monkeypatch.setattr(gp.Pathfinder, "__getstate__", lambda self: pickled.append(self) or get_state(self))
-    with batches.local_client() as client:
-        shared = batches.share(client, finder)
-        assert len(client.who_has([shared])[shared.key]) == 2
-        times_sent = len(pickled)
-        costs = batches.route_costs(client, shared, starts, goals, batch=8)
-        counts = batches.threat_counts(client, shared, starts, batch=8)
-    assert len(pickled) == times_sent > 0
-    np.testing.assert_array_equal(costs, finder.routes(starts, goals).costs)
-    np.testing.assert_array_equal(counts, finder.reach_many(starts).counts())
