@@ -15,6 +15,7 @@ from gridpath.model.errors import LimitError
 
 MOST_LEAVES = 8  # of one portal
 FITTING_ORDER = (CLOSED_DOOR, OPEN_DOOR, WINDOW)  # none takes a step from one before it
+# For each of those kinds:
 MAX_FITTED = 2**14
 MAX_LINES_SCANNED = 2**31  # all of the map's lines, once for each fitted leaf
 MAX_LINES_NEARBY = 2**20  # those round a fitted leaf, added up over the leaves
@@ -32,24 +33,30 @@ def barriers_on_steps(segments: np.ndarray, kinds: np.ndarray, shape: tuple[int,
         barriers.ravel()[keys[kinds[owners] == kind]] |= kind
 
     low, high = segments.min(axis=1), segments.max(axis=1)
-    awkward = (kinds != WALL) & (low != high).any(axis=1) & ((high > 0) & (low < shape)).all(axis=1)
-    awkward[_plainly_passable(segments, kinds, keys, owners, barriers)] = False
-    leaves = np.concatenate([np.flatnonzero(awkward & (kinds == kind)) for kind in FITTING_ORDER])
-    _check_limit(len(leaves), MAX_FITTED, "doors and windows are off the grid or near slanting walls")
-    _check_limit(len(leaves) * len(segments), MAX_LINES_SCANNED, "pairs of a wall and an awkward door must be compared")
-    (tops, lefts), (bottoms, rights), nearby = low.T.copy(), high.T.copy(), 0
+    on_map = (low != high).any(axis=1) & ((high > 0) & (low < shape)).all(axis=1)
+    for kind in FITTING_ORDER:
+        if (leaves := np.flatnonzero(on_map & (kinds == kind))).size:
+            # Judged only now, since a portal of an earlier kind may have taken a leaf's step.
+            plain = _plainly_passable(kind, segments, keys, owners, barriers)
+            _fit(np.setdiff1d(leaves, plain), segments, kinds, barriers)
+    return barriers
+
+
+def _fit(leaves: np.ndarray, segments: np.ndarray, kinds: np.ndarray, barriers: np.ndarray) -> None:
+    _check_limit(len(leaves), MAX_FITTED, "doors or windows are off the grid or near slanting walls")
+    _check_limit(len(leaves) * len(segments), MAX_LINES_SCANNED, "pairs of a line and an awkward door must be compared")
+    (tops, lefts), (bottoms, rights), nearby = segments.min(axis=1).T.copy(), segments.max(axis=1).T.copy(), 0
     for leaf in leaves.tolist():
-        cells = cells_around(segments[leaf], shape)
+        cells = cells_around(segments[leaf], barriers.shape[:2])
         if not cells.size:
             continue
         (top, left), (bottom, right) = cells[0], cells[-1] + 1
         near = np.flatnonzero((bottoms >= top) & (tops <= bottom) & (rights >= left) & (lefts <= right))
-        _check_limit(nearby := nearby + len(near), MAX_LINES_NEARBY, "walls lie round doors that are off the grid")
+        _check_limit(nearby := nearby + len(near), MAX_LINES_NEARBY, "lines lie round doors that are off the grid")
         # With no cell between this portal and another like it, the two make one doorway.
         alike = np.isin(kinds[near], (kinds[leaf], OPEN_DOOR)) & (near != leaf)
         sides = sides_of(segments[leaf], cells, segments[near[~alike]], segments[near[alike]])
         Doorway(barriers, segments[leaf], int(kinds[leaf]), sides).cut()
-    return barriers
 
 
 def _in_leaves(segments: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,14 +71,14 @@ def _in_leaves(segments: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def _plainly_passable(
-    segments: np.ndarray, kinds: np.ndarray, keys: np.ndarray, owners: np.ndarray, barriers: np.ndarray
+    kind: int, segments: np.ndarray, keys: np.ndarray, owners: np.ndarray, barriers: np.ndarray
 ) -> np.ndarray:
-    """Return the portals that have a step along an axis, away from slanting lines, which can strand a cell."""
+    """Return the segments that cross an axis step of this kind, away from slanting lines, which can strand a cell."""
     shape = barriers.shape[:2]
     slanting = (segments[:, 0] != segments[:, 1]).all(axis=1)
     by_a_slant = np.zeros(shape, bool)
     by_a_slant[tuple(step_cells(keys[slanting[owners]], shape).T)] = True
-    own = (kinds[owners] != WALL) & (barriers.ravel()[keys] == kinds[owners])
+    own = barriers.ravel()[keys] == kind
     ends = step_cells(keys[own], shape)
     along_an_axis = (ends[:, 0] == ends[:, 1]).any(axis=1)
     return owners[own][along_an_axis & ~by_a_slant[tuple(ends.T)].any(axis=0)]

@@ -87,6 +87,13 @@ def test_a_door_off_the_map_opens_nothing(load):
     assert not load(uvtt(*one_wall((2, -3), (2, -1), (2, 0), (2, 4)))).doors
 
 
+def test_a_portal_that_loses_its_step_to_a_door_gets_another(load):
+    walls, (door, other) = one_wall((2, 0), (2, 1.1), (2, 1.45), (2, 2.45), (2, 4))
+    document = uvtt(walls, [door, (*other[:2], False)])
+    assert ((2, 1), (2, 2)) in load(document).windows
+    assert load(document, OPEN_DOORS).doors[(2, 1), (2, 2)] is False
+
+
 @pytest.mark.parametrize(("top", "bottom"), [(1.12, 1.88), (1.55, 1.9)])
 def test_a_window_passes_sight_and_not_monsters(load, top, bottom):
     world = load(uvtt(*one_wall((2, 0), (2, top), (2, bottom), (2, 4), closed=False)))
