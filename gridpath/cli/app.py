@@ -10,9 +10,10 @@ import gridpath as gp
 from gridpath.cli import maps, queries, scenarios
 from gridpath.cli.groups import with_groups
 from gridpath.cli.output import ExitCode, complain
+from gridpath.cli.wording import for_command_line
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (maps.show, queries.route, queries.reach, queries.field, maps.convert, scenarios.scenarios):
+for command in (maps.show, queries.route, queries.reach, queries.field, maps.legend, maps.convert, scenarios.scenarios):
     app.command()(with_groups(command))
 
 
@@ -47,6 +48,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(error.format_message())
         return ExitCode.BAD_USAGE
     except (gp.GridpathError, OSError, UnicodeEncodeError) as error:  # the last two: the output cannot be written
-        complain(str(error))
+        complain(for_command_line(str(error), about_a_file=isinstance(error, gp.FileFormatError | OSError)))
         return ExitCode.BAD_INPUT
     return int(code or 0)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 import gridpath as gp
@@ -24,11 +25,25 @@ def show(map_file: MapFile, *, maps: MapOptions, output: Output) -> None:
     output.report(map_file, [world], [_summary(world)], lambda: _description(world))
 
 
+def legend(map_file: MapFile, *, maps: MapOptions) -> None:
+    """Print a legend to start from, for --legend.
+
+    It has each layer, class, character, word or colour of the map, and how that is read now.
+
+    Examples:
+
+      gridpath legend examples/keep.txt
+      gridpath legend town.tmx > town.toml
+    """
+    typer.echo(maps.starter_legend(map_file).encode(), nl=False)  # TOML is UTF-8, whatever the terminal's encoding
+
+
 def convert(
     map_file: MapFile,
     target: Annotated[Path, typer.Argument(metavar="TARGET", help="A .npz, .npy, .csv, .tsv, .txt or .map file.")],
     *,
     force: Annotated[bool, typer.Option("--force", help="Replace TARGET if it exists.")] = False,
+    walk_only: Annotated[bool, typer.Option("--walk-only", help="Keep nothing but the walking costs.")] = False,
     as_json: AsJson = False,
     maps: MapOptions,
 ) -> None:
@@ -40,10 +55,13 @@ def convert(
 
       gridpath convert tower.dd2vtt tower.npz --rules squares
       gridpath convert costs.csv costs.npy
+      gridpath convert examples/keep.txt keep.csv --walk-only
     """
     if target.exists() and not force:
         raise gp.FileAccessError(f"{target} exists; add --force to replace it.")
     world = maps.load(map_file)
+    if walk_only:
+        world = gp.World(world.layers["walk"] if "walk" in world.layers else np.zeros(world.shape))
     with working("Writing the map"):
         gp.export(world, target)
     if as_json:
@@ -53,8 +71,14 @@ def convert(
 
 
 def _summary(world: gp.World) -> str:
-    tables = {"thin wall": world.walls, "thin door": world.doors, "link": world.links, "creature": world.creatures}
-    counts = [counted(len(table), noun) for noun, table in tables.items() if table]
+    totals = {
+        "thin wall": len(world.walls) - len(world.windows),
+        "window": len(world.windows),
+        "thin door": len(world.doors),
+        "link": len(world.links),
+        "creature": len(world.creatures),
+    }
+    counts = [counted(total, noun) for noun, total in totals.items() if total]
     return "; ".join([f"{' x '.join(map(str, world.shape))} cells", f"layers: {', '.join(world.layers)}", *counts])
 
 
@@ -64,6 +88,7 @@ def _description(world: gp.World) -> dict[str, Any]:
         "layers": list(world.layers),
         "tags": list(world.tags),
         "walls": len(world.walls),
+        "windows": len(world.windows),
         "doors": len(world.doors),
         "links": len(world.links),
         "creatures": [asdict(creature) for creature in world.creatures.values()],

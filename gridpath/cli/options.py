@@ -1,6 +1,9 @@
 """The options that describe a map's rules and a mover."""
 
 import inspect
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import gridpath as gp
+from gridpath import formats
 from gridpath.cli import parsing
 from gridpath.cli.output import working
 
@@ -31,6 +35,14 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+@contextmanager
+def _reading_the_map() -> Iterator[None]:
+    """Show progress, and keep Pillow's remarks on large pictures and odd metadata off the terminal."""
+    with working("Reading the map"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        yield
+
+
 @dataclass
 class MapOptions:
     legend: Annotated[
@@ -49,10 +61,15 @@ class MapOptions:
         legend = None if self.legend is None else gp.load_legend(self.legend)
         rules = self._named_rules()
         diagonals = None if self.diagonals is None else parsing.number_or_word(self.diagonals)
-        with working("Reading the map"):
+        with _reading_the_map():
             if changes := _given(diagonals=diagonals, corners=self.corners):
                 rules = (rules or gp.load(path, legend).rules).variant(**changes)
             return gp.load(path, legend, rules=rules)
+
+    def starter_legend(self, path: Path) -> str:
+        rules = self._named_rules() or gp.PLAIN
+        with _reading_the_map():
+            return formats.starter_legend(path, self.legend, rules=rules)
 
     def _named_rules(self) -> gp.Rules | None:
         if self.rules is None:

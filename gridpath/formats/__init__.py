@@ -1,7 +1,17 @@
-"""Maps, scenarios and settings in files. Each format has its own module, imported when a file needs it."""
+"""Maps, scenarios and settings in files. Each format has its own module."""
 
-from gridpath.formats.maps import export, load, save
+from gridpath.formats.maps import export, load, save, starter_legend
 from gridpath.formats.scenarios import Scenarios, load_scenarios
 from gridpath.formats.settings import load_legend, load_mover, load_rules
 
-__all__ = ["Scenarios", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios", "save"]
+__all__ = [
+    "Scenarios",
+    "export",
+    "load",
+    "load_legend",
+    "load_mover",
+    "load_rules",
+    "load_scenarios",
+    "save",
+    "starter_legend",
+]

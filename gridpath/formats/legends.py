@@ -19,6 +19,39 @@ def floor(cost: float) -> Terrain:
     return Terrain({**LEGEND["."].costs, "walk": cost, "crawl": cost}) if 0 < cost < np.inf else BLOCKED
 
 
+def is_open(terrain: Terrain) -> bool:
+    """Return whether some mode may enter a terrain."""
+    return any(0 < cost < np.inf for cost in terrain.costs.values())
+
+
+def folded(word: str) -> str:
+    """Return the form in which legends compare words. A single character keeps its case."""
+    word = word.strip()
+    return word.casefold() if len(word) > 1 else word
+
+
+class Words:
+    """A legend whose keys are text. A key spelt exactly as in the file comes before one in another letter case."""
+
+    def __init__(self, legend: Legend) -> None:
+        self._exact = {str(key).strip(): terrain for key, terrain in legend.items()}
+        self.keys = list(self._exact)
+        self._spellings: dict[str, list[str]] = {}
+        for key in self.keys:
+            self._spellings.setdefault(folded(key), []).append(key)
+
+    def terrain(self, word: str) -> Terrain | None:
+        """Return what a word of the file stands for, or None."""
+        if (word := word.strip()) in self._exact:
+            return self._exact[word]
+        keys = self._spellings.get(folded(word), [])
+        if any(self._exact[key] != self._exact[keys[0]] for key in keys[1:]):
+            raise FileFormatError(
+                f"{brief(word)} could be the legend's {' or '.join(map(brief, keys))}; give it an entry of its own"
+            )
+        return self._exact[keys[0]] if keys else None
+
+
 def checked_legend(legend: Any) -> Legend:
     """Return a legend whose values are all `Terrain`. None is an empty one."""
     return {key: _terrain(key, entry) for key, entry in checking.mapping(legend, "legend").items()}

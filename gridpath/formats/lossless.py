@@ -10,14 +10,14 @@ from gridpath.model.errors import InvalidValueError
 from gridpath.model.store import EDITING
 from gridpath.model.terrain import DANGER, PlaneKey, plane_values
 
+REMEDY = 'Write .npz to keep everything, or export World(world.layers["walk"]) for the walking costs alone.'
 _WALK: PlaneKey = ("layer", "walk")
 
 
 def as_costs(world: World, suffix: str, *, levels: bool) -> np.ndarray:
-    """Return a copy of the walk layer, if the world is only that, or only the legend's floor and walls."""
+    """Return a copy of the walk layer, if the world is only that."""
     with EDITING:
-        planes = _without_floor_extras(_planes(world))
-        lost = _beyond_cells(world, levels) + [_name(key) for key in planes if key != _WALK]
+        lost = _beyond_cells(world, levels) + [_name(key) for key in _planes(world) if key != _WALK]
         if lost:
             _refuse(suffix, lost)
         return world.layers["walk"].copy()
@@ -32,8 +32,6 @@ def as_characters(world: World, legend: Mapping[str, Terrain], suffix: str, *, l
         if lost:
             _refuse(suffix, lost)
         planes = _planes(world)
-    if legend is not LEGEND:
-        planes = _without_floor_extras(planes)
     # A bare cost grid says nothing of crawling or flying, so it loses nothing by becoming the legend's floor.
     is_bare = all(kind != "layer" or name == "walk" for kind, name in planes)
     ignored = {("layer", mode) for mode in LEGEND["."].costs if is_bare and mode != "walk"}
@@ -65,18 +63,12 @@ def _planes(world: World) -> dict[PlaneKey, np.ndarray]:
     return {key: plane for key, plane in planes.items() if plane.any()}
 
 
-def _without_floor_extras(planes: dict[PlaneKey, np.ndarray]) -> dict[PlaneKey, np.ndarray]:
-    """Leave out crawling and flying if they are just what the legend's floor brings: the walk layer implies them."""
-    walk = planes.get(_WALK, np.zeros(()))
-    implied = {("layer", "crawl"): walk, ("layer", "fly"): walk > 0}
-    return {key: plane for key, plane in planes.items() if key not in implied or (plane != implied[key]).any()}
-
-
 def _beyond_cells(world: World, levels: bool) -> list[str]:
     present = {
         "the levels": len(world.shape) == 3 and not levels,
         "the rules, which are not PLAIN": world.rules != PLAIN,
-        "the thin walls": world.walls,
+        "the thin walls": len(world.walls) > len(world.windows),
+        "the windows": world.windows,
         "the doors": world.doors,
         "the links": world.links,
         "the creatures": world.creatures,
@@ -89,4 +81,4 @@ def _name(key: PlaneKey) -> str:
 
 
 def _refuse(suffix: str, lost: list[str]) -> NoReturn:
-    raise InvalidValueError(f"a {suffix} file would lose {'; '.join(lost)}. Write .npz to keep everything.")
+    raise InvalidValueError(f"a {suffix} file would lose {'; '.join(lost)}. {REMEDY}")

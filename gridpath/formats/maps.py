@@ -1,30 +1,45 @@
 """Picks the module that reads or writes a map file."""
 
-import importlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
+from gridpath.formats import image, movingai, npy, npz, spreadsheet, text, tiled, uvtt
 from gridpath.formats.files import PathLike, as_path, reading, replacing
-from gridpath.formats.legends import checked_legend, suited
+from gridpath.formats.legends import Legend, checked_legend, floor, suited
 from gridpath.formats.settings import load_legend
+from gridpath.formats.starter import Entry, as_toml
 from gridpath.model import PLAIN, Rules, World
 from gridpath.model.errors import FileFormatError, InvalidTypeError, InvalidValueError, brief
 
-# Each of these modules has `read(path, legend, rules)`. Those of WRITABLE also have `write(world, file, suffix)`.
-MODULES = {
-    ".npz": "npz",
-    ".npy": "npy",
-    ".txt": "text",
-    ".map": "movingai",
-    **dict.fromkeys((".csv", ".tsv"), "spreadsheet"),
-    **dict.fromkeys((".tmx", ".tmj", ".xml", ".json"), "tiled"),
-    **dict.fromkeys((".uvtt", ".dd2vtt", ".df2vtt"), "uvtt"),
-    **dict.fromkeys(".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm".split(), "image"),
+
+class Format(NamedTuple):
+    """How to read a kind of file, how to list the keys that its legend may have, and how to write it."""
+
+    read: Callable[[Path, Legend, Any], World]
+    survey: Callable[[Path, Legend, Rules], list[Entry]]
+    write: Callable[[World, BinaryIO, str], None] | None = None
+
+
+def _survey_battle_map(path: Path, legend: Legend, rules: Rules) -> list[Entry]:
+    uvtt.read(path, legend, rules)
+    return [Entry(".", legend.get(".", floor(1)), "every cell")]
+
+
+FORMATS = {
+    ".npz": Format(npz.read, npy.survey_archive, npz.write),
+    ".npy": Format(npy.read, npy.survey, npy.write),
+    **dict.fromkeys((".csv", ".tsv"), Format(spreadsheet.read, spreadsheet.survey, spreadsheet.write)),
+    ".txt": Format(text.read, text.survey, text.write),
+    ".map": Format(movingai.read, movingai.survey, movingai.write),
+    **dict.fromkeys((".tmx", ".tmj", ".xml", ".json"), Format(tiled.read, tiled.survey)),
+    **dict.fromkeys((".uvtt", ".dd2vtt", ".df2vtt"), Format(uvtt.read, _survey_battle_map)),
+    **dict.fromkeys(
+        ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm".split(), Format(image.read, image.survey)
+    ),
 }
-WRITABLE = (".npz", ".npy", ".csv", ".tsv", ".txt", ".map")
+WRITERS = {suffix: kind.write for suffix, kind in FORMATS.items() if kind.write is not None}
 
 
 def load(path: PathLike, legend: Mapping[Any, Any] | PathLike | None = None, *, rules: Rules | None = None) -> World:
@@ -40,15 +55,18 @@ def load(path: PathLike, legend: Mapping[Any, Any] | PathLike | None = None, *, 
     path = as_path(path)
     if rules is not None and not isinstance(rules, Rules):
         raise InvalidTypeError(f"rules must be a Rules, such as gridpath.SQUARES, not {brief(rules)}")
-    terrains = load_legend(legend) if isinstance(legend, str | os.PathLike) else checked_legend(legend)
-    terrains = {key: suited(terrain, rules or PLAIN) for key, terrain in terrains.items()}
-    suffix = path.suffix.lower()
+    terrains = _terrains(legend, rules or PLAIN)
     with reading(path):
-        if suffix not in MODULES:
-            raise FileFormatError(f"the extension {suffix!r} is not that of a map; use one of {', '.join(MODULES)}")
-        if rules is None and suffix != ".npz":
+        if rules is None and path.suffix.lower() != ".npz":
             rules = PLAIN
-        return _module(path).read(path, terrains, rules)
+        return _format(path).read(path, terrains, rules)
+
+
+def starter_legend(path: PathLike, legend: Mapping[Any, Any] | PathLike | None = None, *, rules: Rules = PLAIN) -> str:
+    """Return a TOML legend with each key that a map file has, and how `load` reads it with these arguments."""
+    path, terrains = as_path(path), _terrains(legend, rules)
+    with reading(path):
+        return as_toml(_format(path).survey(path, terrains, rules), terrains, rules)
 
 
 def save(world: World, path: PathLike) -> None:
@@ -66,18 +84,25 @@ def export(world: World, path: PathLike) -> None:
     """Write `world` in the format that the extension names: `.npz`, `.npy`, `.csv`, `.tsv`, `.txt` or `.map`.
 
     Only `.npz` holds every world. The others raise `InvalidValueError`, naming what would be lost, unless `load` would
-    give all of the world back, but for the crawling and flying that come with plain floor. As with `save`, a failure
-    leaves an earlier file untouched.
+    give all of the world back. As with `save`, a failure leaves an earlier file untouched.
     """
     if not isinstance(world, World):
         raise InvalidTypeError(f"only a World can be written to a map file, not a {type(world).__name__}")
     path = as_path(path)
     suffix = path.suffix.lower()
-    if suffix not in WRITABLE:
-        raise InvalidValueError(f"{path}: cannot write a map as {suffix!r}; use one of {', '.join(WRITABLE)}")
+    if suffix not in WRITERS:
+        raise InvalidValueError(f"{path}: cannot write a map as {suffix!r}; use one of {', '.join(WRITERS)}")
     with replacing(path) as file:
-        _module(path).write(world, file, suffix)
+        WRITERS[suffix](world, file, suffix)
 
 
-def _module(path: Path) -> ModuleType:
-    return importlib.import_module(f"gridpath.formats.{MODULES[path.suffix.lower()]}")
+def _terrains(legend: Mapping[Any, Any] | PathLike | None, rules: Rules) -> Legend:
+    terrains = load_legend(legend) if isinstance(legend, str | os.PathLike) else checked_legend(legend)
+    return {key: suited(terrain, rules) for key, terrain in terrains.items()}
+
+
+def _format(path: Path) -> Format:
+    suffix = path.suffix.lower()
+    if suffix not in FORMATS:
+        raise FileFormatError(f"the extension {suffix!r} is not that of a map; use one of {', '.join(FORMATS)}")
+    return FORMATS[suffix]

@@ -9,6 +9,7 @@ import numpy as np
 from gridpath.formats.files import check_shape, read_text
 from gridpath.formats.legends import Legend, world_from_codes
 from gridpath.formats.lossless import as_characters
+from gridpath.formats.starter import Entry, character_entries
 from gridpath.model import Rules, Terrain, World
 from gridpath.model.errors import FileFormatError, brief
 
@@ -19,7 +20,8 @@ TERRAINS = {
 }
 
 
-def read(path: Path, legend: Legend, rules: Rules) -> World:
+def _numbered_rows(path: Path) -> list[tuple[int, str]]:
+    """Return the rows of the map, each after the number of its line."""
     lines = read_text(path).rstrip().split("\n")
     (height, width), header_lines = read_header(lines)
     numbered = [(number, row) for number, line in enumerate(lines, 1) if (row := line.strip())][header_lines:]
@@ -28,7 +30,12 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
             raise FileFormatError(f"line {number} has {len(row)} cells, but the header gives a width of {width}")
     if len(numbered) != height:
         raise FileFormatError(f"the map has {len(numbered)} rows, but the header gives a height of {height}")
-    codes = np.frombuffer("".join(row for _, row in numbered).encode("utf-32-le"), "<u4").reshape(height, width)
+    return numbered
+
+
+def read(path: Path, legend: Legend, rules: Rules) -> World:
+    numbered = _numbered_rows(path)
+    codes = np.frombuffer("".join(row for _, row in numbered).encode("utf-32-le"), "<u4").reshape(len(numbered), -1)
 
     def describe(code: int, cell: tuple[int, ...]) -> str:
         return f"line {numbered[cell[0]][0]}, column {cell[1] + 1}: the character {chr(code)!r}"
@@ -39,6 +46,10 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
             raise FileFormatError(f"the legend of a .map file has single characters as keys, not {key!r}")
         terrains[key] = terrain
     return world_from_codes(codes, {ord(key): terrain for key, terrain in terrains.items()}, rules, describe)
+
+
+def survey(path: Path, legend: Legend, rules: Rules) -> list[Entry]:
+    return character_entries((row for _, row in _numbered_rows(path)), TERRAINS | legend)
 
 
 def read_header(lines: list[str]) -> tuple[tuple[int, int], int]:

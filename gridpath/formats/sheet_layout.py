@@ -11,6 +11,10 @@ SEPARATOR = "\0"  # no text file has one
 _DELIMITERS = "\t;|,"  # the comma is last, because it may be a decimal mark
 _DECLARATION = re.compile(r'"?sep=([^"\w])"?\W*', re.IGNORECASE)
 
+# What a failed formula shows, in any language, and the marks that R and databases write for a missing value.
+_ERROR_VALUE = re.compile(r"#[¡¿]?[\w/.]+[!?]|#[^\W\d]/[^\W\d]|#NV|#GETTING_DATA|Err:\d+|N/?A|NULL")
+_FEWEST_NUMBERED_COLUMNS = 4  # 0,1,2 is as likely a row of the map
+
 
 class Row(NamedTuple):
     """A line's cells, without the empty ones at its ends. They are kept joined, which takes a tenth of the memory."""
@@ -48,26 +52,42 @@ def grid_rows(lines: list[str], delimiter: str, is_value: Callable[[str], bool])
         if is_value(row.first()):
             return False
         cells = [text for cell in row.cells() if (text := cell.strip())]
+        if any(map(_ERROR_VALUE.fullmatch, cells)):
+            return False
         # A row like x,x,x or #,%,~ is more likely walls than words, and must not vanish.
         return any(map(str.isalpha, row.text)) and len(set(cells)) == len(cells) and not any(map(is_value, cells))
 
-    rows = list(_rows(lines, delimiter))
+    rows = list(filled_rows(lines, delimiter))
     start = next((position for position, row in enumerate(rows) if not is_caption(row)), None)
     if start is None:
         raise FileFormatError("no line holds a row of numbers, or of the legend's keys")
     heading = rows[start - 1] if start else None
     rows = rows[start:]
+    _check_for_error_values(rows[0], is_value)
     while is_caption(rows[-1]) and rows[-1].width < rows[0].width:
         rows.pop()
     if len(rows) > 1 and _leaves_a_corner(rows[0], rows[1]) and _count_up(rows[0].cells()):
         heading = rows.pop(0)
     if heading is not None:
         rows = _without_row_labels(heading, rows, is_value)
+    elif numbers_columns(rows[0].cells()):
+        raise FileFormatError(
+            f"line {rows[0].line} counts 0, 1, 2, 3 and so on, like the column numbers that pandas writes; "
+            "delete the row or, if it is data, put a title above it"
+        )
     _check_aligned(rows)
     return rows
 
 
-def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+def numbers_columns(cells: list[str]) -> bool:
+    """Return whether a first row could as well be column numbers as a row of the map."""
+    return len(cells) >= _FEWEST_NUMBERED_COLUMNS and cells[0].strip() == "0" and _count_up(cells)
+
+
+def filled_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+    """Yield every row that holds anything."""
+    if _DECLARATION.fullmatch(lines[0]):
+        lines = ["", *lines[1:]]
     if delimiter == " ":
         lines = [line.strip() for line in lines]
     reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
@@ -81,6 +101,15 @@ def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise FileFormatError(f"line {line}: {error}; is a quotation mark left open?") from None
+
+
+def _check_for_error_values(row: Row, is_value: Callable[[str], bool]) -> None:
+    for position, cell in enumerate(row.cells()):
+        if _ERROR_VALUE.fullmatch(cell.strip()) and not is_value(cell):
+            raise FileFormatError(
+                f"{row.place(position)}: {brief(cell.strip())} is an error value, so the row is neither a title nor "
+                "part of the map; delete the row or, if it is data, correct its cells"
+            )
 
 
 def _leaves_a_corner(heading: Row, row: Row) -> bool:

@@ -5,6 +5,7 @@ import gzip
 import io
 import sys
 import zlib
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,11 @@ import numpy as np
 from gridpath.model.errors import FileFormatError, brief, require
 
 ID_BITS = 0x0FFFFFFF  # the four above these say how the tile is flipped
+FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29
 
 
 def decode(data: Any, encoding: str, compression: str, shape: tuple[int, int]) -> np.ndarray:
-    """Return the global tile ids, without their flip flags, as an array of `shape`."""
+    """Return the global tile ids, with their flip flags, as an array of `shape`."""
     count = shape[0] * shape[1]
     if encoding not in ("", "csv", "base64"):
         raise FileFormatError(f"the encoding {brief(encoding)} is unknown; Tiled writes csv or base64")
@@ -25,7 +27,7 @@ def decode(data: Any, encoding: str, compression: str, shape: tuple[int, int]) -
         ids = _numbers(data)
     if len(ids) != count:
         raise FileFormatError(f"there are {len(ids):,} tile ids, but {shape[1]} × {shape[0]} tiles need {count:,}")
-    return (ids & ID_BITS).astype(np.int32).reshape(shape)
+    return ids.reshape(shape)
 
 
 def _numbers(data: Any) -> np.ndarray:
@@ -62,6 +64,17 @@ def _unpack(text: str, compression: str, size: int) -> np.ndarray:
     return np.frombuffer(data, "<u4")
 
 
+def _zstd() -> ModuleType:
+    """The imports are spelt out, so that a tool that freezes a program finds them."""
+    if sys.version_info >= (3, 14):
+        require("compression.zstd", "zstd")
+        from compression import zstd
+    else:
+        require("backports.zstd", "zstd")
+        from backports import zstd
+    return zstd
+
+
 def _decompress(data: bytes, compression: str, limit: int) -> bytes:
     """Return at most `limit` bytes, however many the data would unpack to."""
     errors: tuple[type[Exception], ...] = (zlib.error, gzip.BadGzipFile, EOFError)
@@ -71,7 +84,7 @@ def _decompress(data: bytes, compression: str, limit: int) -> bytes:
         if compression == "zlib":
             decompressor = zlib.decompressobj()
         elif compression == "zstd":
-            zstd = require("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd", "zstd")
+            zstd = _zstd()
             errors += (zstd.ZstdError,)
             decompressor = zstd.ZstdDecompressor()
         else:
