@@ -25,7 +25,7 @@ _REMEDIES = {
     r"give a legend( of the colours)?$": f"pass --legend; {_STARTER}",
     r"is not in the legend$": f"is not in the legend; pass --legend a file that has it; {_STARTER}",
     r"; for a map's text, use from_text": "",
-    r"^window\b": "--window",
+    r"^window must be slices.*": "--window must be ROWS,COLS, or LEVELS,ROWS,COLS on a map with levels.",
     re.escape(REMEDY): "Write .npz to keep everything, or add --walk-only for the walking costs alone.",
 }
 

@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridpath.model.errors import FileFormatError
+
 _BLOCK = 8  # JPEG's errors spread no farther than this many pixels
 _SPREADS = 5  # so many standard deviations of error are all but never passed
+_MID_GREY, _NEAR_MID_GREY, _NEAR_WHITE = 127, np.arange(112, 144), 224
 
 
 class Noise(NamedTuple):
@@ -40,4 +43,6 @@ def was_black(levels: np.ndarray, noise: Noise) -> np.ndarray:
         brightest = functools.reduce(
             np.maximum, (padded[top : top + len(brightest)] for top in range(2 * _BLOCK - 1))
         ).T
+    if noise.near_edges > _MID_GREY and (np.isin(levels, _NEAR_MID_GREY) & (brightest > _NEAR_WHITE)).any():
+        raise FileFormatError("the picture is too compressed to tell its walls from its floor; save the map as PNG")
     return (levels <= noise.flat) | ((levels <= noise.near_edges) & (levels < brightest // 2))

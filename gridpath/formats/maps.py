@@ -24,7 +24,8 @@ class Format(NamedTuple):
 
 def _survey_battle_map(path: Path, legend: Legend, rules: Rules) -> list[Entry]:
     uvtt.read(path, legend, rules)
-    return [Entry(".", legend.get(".", floor(1)), "every cell")]
+    windows = Entry("window", floor(1), "makes open doors of the windows", active=False)
+    return [Entry(".", legend.get(".", floor(1)), "every cell"), windows]
 
 
 FORMATS = {

@@ -13,6 +13,7 @@ _DECLARATION = re.compile(r'"?sep=([^"\w])"?\W*', re.IGNORECASE)
 
 # What a failed formula shows, in any language, and the marks that R and databases write for a missing value.
 _ERROR_VALUE = re.compile(r"#[¡¿]?[\w/.]+[!?]|#[^\W\d]/[^\W\d]|#NV|#GETTING_DATA|Err:\d+|N/?A|NULL")
+_COLUMN_NAME = re.compile(r"[A-Z]{1,3}|[a-z]|\D+\d+")  # as in A, B, C or col1, col2
 _FEWEST_NUMBERED_COLUMNS = 4  # 0,1,2 is as likely a row of the map
 
 
@@ -45,8 +46,11 @@ def find_delimiter(lines: list[str]) -> str:
     return next(mark for mark in _DELIMITERS if mark in filled[len(filled) // 2])
 
 
-def grid_rows(lines: list[str], delimiter: str, is_value: Callable[[str], bool]) -> list[Row]:
-    """Return the rows of the map: at least one, all of one width. `is_value` says whether a text could be a cell."""
+def grid_rows(lines: list[str], delimiter: str, is_value: Callable[[str], bool], *, of_words: bool) -> list[Row]:
+    """Return the rows of the map: at least one, all of one width.
+
+    `is_value` says whether a text could be a cell. In a map `of_words`, a row of other words is no proof of headings.
+    """
 
     def is_caption(row: Row) -> bool:
         if is_value(row.first()):
@@ -64,6 +68,11 @@ def grid_rows(lines: list[str], delimiter: str, is_value: Callable[[str], bool])
     heading = rows[start - 1] if start else None
     rows = rows[start:]
     _check_for_error_values(rows[0], is_value)
+    if of_words and heading is not None and _is_as_wide(heading, rows[0]) and not names_columns(heading.cells()):
+        raise FileFormatError(
+            f"line {heading.line}, which begins with {brief(heading.first())}, is as wide as the map but has no key of "
+            "the legend; delete the row or, if it is data, add its words to the legend"
+        )
     while is_caption(rows[-1]) and rows[-1].width < rows[0].width:
         rows.pop()
     if len(rows) > 1 and _leaves_a_corner(rows[0], rows[1]) and _count_up(rows[0].cells()):
@@ -82,6 +91,11 @@ def grid_rows(lines: list[str], delimiter: str, is_value: Callable[[str], bool])
 def numbers_columns(cells: list[str]) -> bool:
     """Return whether a first row could as well be column numbers as a row of the map."""
     return len(cells) >= _FEWEST_NUMBERED_COLUMNS and cells[0].strip() == "0" and _count_up(cells)
+
+
+def names_columns(cells: list[str]) -> bool:
+    """Return whether a row is plainly the headings of columns."""
+    return len(set(cells)) == len(cells) and all(_COLUMN_NAME.fullmatch(cell.strip()) for cell in cells)
 
 
 def filled_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
@@ -110,6 +124,10 @@ def _check_for_error_values(row: Row, is_value: Callable[[str], bool]) -> None:
                 f"{row.place(position)}: {brief(cell.strip())} is an error value, so the row is neither a title nor "
                 "part of the map; delete the row or, if it is data, correct its cells"
             )
+
+
+def _is_as_wide(heading: Row, row: Row) -> bool:
+    return (heading.indent, heading.width) == (row.indent, row.width) and row.width > 1
 
 
 def _leaves_a_corner(heading: Row, row: Row) -> bool:

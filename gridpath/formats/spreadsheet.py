@@ -1,7 +1,7 @@
 """`.csv` and `.tsv` files: one cost per cell, or one key of a legend."""
 
-import contextlib
-from collections import Counter
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,7 +10,7 @@ import numpy as np
 from gridpath.formats.files import check_shape, read_text
 from gridpath.formats.legends import Legend, Words, floor, folded, whole_number, world_from_palette
 from gridpath.formats.lossless import as_costs
-from gridpath.formats.sheet_layout import Row, filled_rows, find_delimiter, grid_rows, numbers_columns
+from gridpath.formats.sheet_layout import Row, filled_rows, find_delimiter, grid_rows, names_columns, numbers_columns
 from gridpath.formats.sheet_numbers import is_number, parse_costs
 from gridpath.formats.starter import Entry, check_key_count, entry_for
 from gridpath.model import Rules, Terrain, World
@@ -23,7 +23,7 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
     lines = read_text(path).split("\n")
     delimiter = find_delimiter(lines)
     keys = _Keys(legend)
-    rows = grid_rows(lines, delimiter, keys.is_value)
+    rows = grid_rows(lines, delimiter, keys.is_value, of_words=not all(is_number(str(key)) for key in legend))
     check_shape((len(rows), rows[0].width))
     if not legend:
         return World(parse_costs(rows, delimiter), rules=rules)
@@ -34,14 +34,11 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
 def survey(path: Path, legend: Legend, rules: Rules) -> list[Entry]:
     lines = read_text(path).split("\n")
     delimiter = find_delimiter(lines)
-    keys, words = _Keys(legend), _likely_cells(list(filled_rows(lines, delimiter)))
-    rows = grid_rows(lines, delimiter, lambda cell: keys.is_value(cell) or cell.strip() in words)
-    cells = [cell.strip() for row in rows for cell in row.cells()]
-    costs: dict[str, float] = {}
-    if not legend:
-        with contextlib.suppress(FileFormatError):  # then the cells are words or ids, with no meaning yet
-            costs = dict(zip(cells, parse_costs(rows, delimiter).ravel().tolist(), strict=True))
-    texts = dict.fromkeys(cells)
+    keys = _Keys(legend)
+    costs = {} if legend else _costs_by_text(lines, delimiter)
+    words = set() if costs else _likely_cells(list(filled_rows(lines, delimiter)))
+    rows = grid_rows(lines, delimiter, lambda cell: keys.is_value(cell) or cell.strip() in words, of_words=False)
+    texts = dict.fromkeys(_texts(rows))
     check_key_count(len(texts), "values")
     entries: dict[tuple[str, Terrain], Entry] = {}  # one for all the spellings of a word
     for text in texts:
@@ -61,12 +58,24 @@ def write(world: World, file: BinaryIO, suffix: str) -> None:
         file.write(line.encode())
 
 
+def _texts(rows: list[Row]) -> Iterator[str]:
+    return (cell.strip() for row in rows for cell in row.cells())
+
+
+def _costs_by_text(lines: list[str], delimiter: str) -> dict[str, float]:
+    """Return the cost that each text stands for, or nothing if the cells are words or ids."""
+    try:
+        rows = grid_rows(lines, delimiter, is_number, of_words=False)
+        return dict(zip(_texts(rows), parse_costs(rows, delimiter).ravel().tolist(), strict=True))
+    except FileFormatError:
+        return {}
+
+
 def _likely_cells(rows: list[Row]) -> set[str]:
     """Return the texts that seem to be cells of a map that has no legend yet, and not titles, headings or labels."""
     widest = max((row.width for row in rows), default=0)
     grid = [[cell.strip() for cell in row.cells()] for row in rows if row.width == widest]
-    counts = Counter(folded(cell) for cells in grid for cell in cells)
-    if len(grid) > 1 and all(counts[folded(cell)] == 1 for cell in grid[0]):
+    if len(grid) > 1 and names_columns(grid[0]) and set(grid[0]).isdisjoint(itertools.chain(*grid[1:])):
         del grid[0]
     has_headings_to_the_right = any(row.width == widest - 1 and row.indent for row in rows[:2])
     return {cell for cells in grid for cell in cells[has_headings_to_the_right:]}

@@ -47,7 +47,7 @@ def check_key_count(count: int, what: str) -> None:
 
 def as_toml(entries: list[Entry], given: Legend, rules: Rules) -> str:
     """Return the text of a legend file. It keeps the keys of `given` that `entries` lacks."""
-    listed = {entry.key for entry in entries}
+    listed = {entry.key for entry in entries if entry.active}
     kept = [Entry(str(key), terrain, "from the legend given") for key, terrain in given.items()]
     lines = [
         f"{'' if active else '# '}{_quoted(key)} = {spelt(terrain, rules)}{f'  # {note}' if note else ''}\n"

@@ -16,7 +16,7 @@ import gridpath as gp
 from gridpath.cli import main
 
 PROJECT = Path(__file__).parents[2]
-COMMANDS = ["show", "route", "reach", "field", "convert", "scenarios"]
+COMMANDS = ["show", "route", "reach", "field", "legend", "convert", "scenarios"]
 FILES = {
     "hall.txt": "..,..\n",
     "moat.txt": "..~..\n",
@@ -159,6 +159,41 @@ def test_convert(run):
     assert "--force" in run("convert nook.txt out.npz").err
     assert gp.load("out.npz").shape == (1, 5)
     assert run("convert nook.txt out.npz --force --json").json["shape"] == list(gp.load("out.npz").shape) == [3, 3]
+
+
+def test_convert_drops_other_layers_only_when_asked(run):
+    assert "--walk-only" in run("convert nook.txt out.csv").err
+    assert run("convert moat.txt out.csv --walk-only").code == 0
+    assert Path("out.csv").read_text() == "1,1,0,1,1\n"
+
+
+def test_a_printed_legend_loads_the_map(run):
+    Path("start.toml").write_text(run("legend bog.txt").out)
+    assert run("route bog.txt 0,0 0,2 --legend start.toml --json").json["cost"] == 2
+    assert '"b" = 4\n' in run("legend bog.txt --legend game.toml").out
+
+
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("show bog.txt", "--legend"),
+        ("show hall.txt --corners x", "--corners is"),
+        ("show hall.txt --window 0,0,0", "--window must"),
+        ("route hall.txt 0,0 0,1 --mode sail", "--rules"),
+        ("route hall.txt 0,0 0,1 --factor mud=2", "--rules"),
+        ("route hall.txt 0,0 0,1 --condition asleep", "--rules"),
+        ("route hall.txt 0,0 0,1 --mode-speed swim=-1", "--mode-speed swim is"),
+        ("route hall.txt 0,0 0,1 --factor door=x", "--factor door is"),
+        ("route hall.txt 0,0 0,1 --within-cells -1", "--within-cells is"),
+        ("route camp.npz orge hero", "gridpath show"),
+        ("route camp.npz ogre hero --team orcs", "--team"),
+        ("convert moat.txt moat.npy", "--walk-only"),
+    ],
+)
+def test_errors_name_options_and_not_python(run, line, option):
+    message = run(line).err
+    assert option in message
+    assert not re.search(r"gp\.|np\.|\w[(\[=_]|Mover", message)
 
 
 @pytest.mark.parametrize("option", ["", "--prepare"])

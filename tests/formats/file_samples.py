@@ -100,9 +100,23 @@ def tile_layer(data, name="ground", **rest):
     return {"type": "tilelayer", "name": name, "data": data, **rest}
 
 
+def object_layer(*objects, name="Collisions", **rest):
+    return {"type": "objectgroup", "name": name, "objects": list(objects), **rest}
+
+
+def box(x, y, width, height, **rest):
+    return {"x": x, "y": y, "width": width, "height": height, **rest}
+
+
+def drawn(world):
+    """A map's rows, parted by slashes, with # where it cannot be walked."""
+    return "/".join("".join("." if cost else "#" for cost in row) for row in walk(world))
+
+
 def tiled_json(layers, tiles=(), width=3, height=1, **rest):
     tileset = {"firstgid": 1, "name": "set", "tilecount": 9, "tiles": list(tiles)}
-    return {"type": "map", "width": width, "height": height, "tilesets": [tileset], "layers": layers, **rest}
+    size = {"width": width, "height": height, "tilewidth": 16, "tileheight": 16}
+    return {"type": "map", **size, "tilesets": [tileset], "layers": layers, **rest}
 
 
 # Global id 1 is silent, 2 a wall, and 3 costs 2.5.
@@ -119,7 +133,7 @@ TILES = [
 def tiled_xml(data, attributes='orientation="orthogonal"', tileset=None):
     tileset = tileset or f'<tileset firstgid="1" name="set" tilecount="9">{TILES_XML}</tileset>'
     return f"""<?xml version="1.0" encoding="UTF-8"?>
-<map {attributes} width="3" height="2">
+<map {attributes} width="3" height="2" tilewidth="16" tileheight="16">
  {tileset}
  <layer name="ground" width="3" height="2">{data}</layer>
 </map>

@@ -41,9 +41,19 @@ def test_a_cost_grid_becomes_floor_and_walls(tmp_path):
     assert (tmp_path / "a.txt").read_text() == ".#9#\n"
 
 
-@pytest.mark.parametrize(("suffix", "row", "costs"), [(".csv", ".#3", [1, 0, 3]), (".map", ".#", [1, 0])])
-def test_floor_and_walls_become_a_cost_grid(tmp_path, suffix, row, costs):
-    assert walk(round_trip(gp.World.from_text(row), tmp_path / f"a{suffix}")) == [costs]
+@pytest.mark.parametrize("suffix", [".npy", ".csv", ".tsv", ".map"])
+def test_floor_is_not_written_without_its_flying(tmp_path, suffix):
+    world = gp.World.from_text(".#")
+    with pytest.raises(gp.InvalidValueError, match=r"fly layer.*walking costs alone"):
+        gp.export(world, tmp_path / f"a{suffix}")
+    assert walk(round_trip(gp.World(world.layers["walk"]), tmp_path / f"a{suffix}")) == [[1, 0]]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+@pytest.mark.parametrize("costs", [[[0, 1, 2, 3]], [[0, 1, 2, 3, 4], [1] * 5, [2] * 5, [3] * 5]])
+def test_a_first_row_that_counts_gets_a_title(tmp_path, suffix, costs):
+    assert walk(round_trip(gp.World(costs), tmp_path / f"a{suffix}")) == costs
+    assert (tmp_path / f"a{suffix}").read_text().startswith("Walking costs\n0")
 
 
 def test_a_moving_ai_map_comes_back(tmp_path):
@@ -53,6 +63,7 @@ def test_a_moving_ai_map_comes_back(tmp_path):
 
 EDITS = {
     "thin walls": lambda world: world.set_wall((0, 0), (0, 1)),
+    "windows": lambda world: world.set_wall((0, 0), (0, 1), see_through=True),
     "doors": lambda world: world.set_door((0, 0), (0, 1), closed=False),
     "links": lambda world: world.link((0, 0), (0, 1), 1),
     "creatures": lambda world: world.place("rat", (0, 0)),

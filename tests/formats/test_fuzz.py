@@ -10,7 +10,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from file_samples import MAP, SCENARIOS, TILES, npy_bytes, packed, tile_layer, tiled_json, tiled_xml, uvtt, write
+from file_samples import (
+    MAP,
+    SCENARIOS,
+    TILES,
+    box,
+    npy_bytes,
+    object_layer,
+    packed,
+    tile_layer,
+    tiled_json,
+    tiled_xml,
+    uvtt,
+    write,
+)
 from PIL import Image
 
 import gridpath as gp
@@ -32,7 +45,27 @@ LAYERS = [
     tile_layer([1, 2, 3], properties={"swim": 1}),
     {"type": "group", "layers": [tile_layer(packed([0, 3, 0], "gzip"), encoding="base64", compression="gzip")]},
 ]
+SHAPES = """
+<map orientation="isometric" infinite="1" width="2" height="1" tilewidth="16" tileheight="8">
+ <tileset firstgid="1" tilewidth="16" tileheight="32" objectalignment="top"><tileoffset x="1" y="2"/>
+  <grid orientation="isometric" width="16" height="8"/>
+  <tile id="0"><objectgroup><object x="1" y="2" width="9" height="3"><ellipse/></object></objectgroup></tile>
+ </tileset>
+ <layer name="walls" offsetx="3"><data><chunk x="0" y="0" width="2" height="1">1,2684354561</chunk></data></layer>
+ <objectgroup name="collision" offsety="2">
+  <object x="1" y="2" rotation="30"><polygon points="0,0 9,1 4,20"/></object>
+  <object x="1" y="2"><polyline points="0,0 9,1"/></object>
+  <object x="1" y="2" width="4" height="9"><capsule/></object>
+  <object gid="1" x="8" y="8" width="16" height="16"/>
+ </objectgroup>
+</map>"""
+OBJECTS = object_layer(box(1, 2, 20, 3, rotation=5), box(0, 16, 9, 9, gid=1), {"polygon": [{"x": 1, "y": 2}] * 2})
+SHAPED_TILES = [{"id": 0, "imagewidth": 9, "imageheight": 20, "objectgroup": {"objects": [box(0, 0, 9, 2)]}}]
 SAMPLES = {
+    "shapes.tmx": SHAPES,
+    "shapes.tmj": json.dumps(
+        tiled_json([tile_layer([1, 2, 1]), OBJECTS], SHAPED_TILES, orientation="oblique", skewx=4)
+    ),
     "text.txt": ".#~\n,3+\n---\n___\n_H_\n",
     "grid.csv": 'Cave;;\n;A;B\n1;1,5;"2"\n2;1.250;TRUE\n\nnote\n',
     "grid.tsv": "1\t2\n3\t0.5\n",
@@ -51,7 +84,7 @@ SAMPLES = {
     "mover.toml": 'mov = 1\nsize = 2\nteam = "a"\nmodes = ["walk"]\nmax_dc = {walk = 1}\nteleport = {range = 3}\n',
     "grid.npy": npy_bytes(np.ones((2, 3))),
     "world.npz": Path(__file__).with_name("saved_v1.npz").read_bytes(),
-    **{f"grey.{kind}": picture(kind) for kind in ("png", "bmp", "gif")},
+    **{f"grey.{kind}": picture(kind) for kind in ("png", "bmp", "gif", "jpeg")},
 }
 LOADERS = {
     "cave.scen": gp.load_scenarios,

@@ -1,10 +1,12 @@
 import struct
 import sys
+import warnings
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from file_samples import walk, write
+from file_samples import npy_bytes, walk, write
 from PIL import Image
 
 import gridpath as gp
@@ -76,8 +78,39 @@ def test_broken_and_animated_pictures_are_refused(tmp_path):
         gp.load(saved(tmp_path, "a.gif", noise, save_all=True, append_images=[Image.fromarray(noise.T)]))
 
 
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+@pytest.mark.parametrize("quality", [50, 75, 95])
+@pytest.mark.parametrize("density", [0.03, 0.5])
+def test_a_jpeg_keeps_its_black_walls(tmp_path, mode, quality, density):
+    is_wall = np.random.default_rng(0).random((60, 70)) < density
+    is_wall[:, 7] = is_wall[20:45, 20:45] = True
+    world = gp.load(saved(tmp_path, "a.jpg", np.uint8(~is_wall * 255), mode, quality=quality))
+    assert np.array_equal(world.layers["walk"] == 0, is_wall)
+
+
+def test_dark_floor_in_a_jpeg_stays_open(tmp_path):
+    assert walk(gp.load(saved(tmp_path, "a.jpg", np.full((9, 9), 17, np.uint8))))[4][4] == 15
+
+
+def test_a_jpeg_too_coarse_to_show_its_walls_is_refused(tmp_path):
+    pixels = np.uint8((np.random.default_rng(0).random((60, 70)) < 0.9) * 255)
+    with pytest.raises(gp.FileFormatError, match="too compressed"):
+        gp.load(saved(tmp_path, "a.jpg", pixels, quality=10))
+
+
+def test_loading_on_threads_leaves_warnings_alone(tmp_path):
+    noise = np.random.default_rng(0).integers(255, size=(300, 300), dtype=np.uint8)
+    paths = [saved(tmp_path, "a.png", noise), write(tmp_path, "a.npy", npy_bytes(noise))]
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(gp.load, paths * 24))
+    assert warnings.filters == before
+
+
+@pytest.mark.parametrize("action", ["ignore", "error"])
 @pytest.mark.parametrize("side", [12_000, 100_000])
-def test_a_huge_declared_picture_is_refused(tmp_path, side):
+def test_a_huge_declared_picture_is_refused(tmp_path, side, action):
+    warnings.simplefilter(action)
     data = saved(tmp_path, "a.png", np.uint8([[0]])).read_bytes()
     header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
     with pytest.raises(gp.LimitError, match="limit"):

@@ -1,8 +1,10 @@
 """What all formats share: choosing one, legends, and naming the file in errors."""
 
+import modulefinder
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from file_samples import MAP, contents, walk, write
@@ -91,9 +93,17 @@ def test_an_oversized_text_file_is_not_read(tmp_path, monkeypatch):
         gp.load(write(tmp_path, "a.txt", "......"))
 
 
-def test_loading_one_format_imports_no_other(tmp_path):
-    script = "import sys, gridpath; gridpath.load(sys.argv[1]); print(*sys.modules)"
+def test_libraries_are_imported_only_when_a_file_needs_them(tmp_path):
+    script = "import sys, gridpath; print(*sys.modules); gridpath.load(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", script, write(tmp_path, "a.map", MAP)]
-    imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
-    assert "gridpath.formats.movingai" in imported
-    assert not imported & {"numba", "PIL", "gridpath.formats.tiled", "gridpath.formats.npz", "gridpath.formats.image"}
+    before, after = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert "gridpath.formats" not in before.split()
+    assert not set(after.split()) & {"numba", "PIL", "backports.zstd"}
+
+
+def test_a_tool_that_freezes_programs_can_see_every_format(tmp_path):
+    package = Path(gp.__file__).parent
+    finder = modulefinder.ModuleFinder([str(package.parent)], excludes=["gridpath.queries", "gridpath.oracle"])
+    finder.run_script(str(write(tmp_path, "game.py", "import gridpath")))
+    assert set((package / "formats").rglob("*.py")) <= {Path(found.__file__ or "") for found in finder.modules.values()}
+    assert "gridpath.formats.image" in finder.badmodules["PIL"]

@@ -23,14 +23,6 @@ CSV = f'<data encoding="csv">\n{",".join(map(str, IDS[:3]))},\n{",".join(map(str
 ELEMENTS = "<data>\n" + "".join(f' <tile gid="{gid}"/>\n' if gid else " <tile/>\n" for gid in IDS) + "</data>"
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(document, legend=None, **options):
-        return gp.load(write(tmp_path, "a.tmj" if isinstance(document, dict) else "a.tmx", document), legend, **options)
-
-    return load
-
-
 @pytest.mark.parametrize(
     "data", [CSV, ELEMENTS, ELEMENTS.replace('"', "'"), ELEMENTS.replace("<tile/>", "<tile></tile>")]
 )

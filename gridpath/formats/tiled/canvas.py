@@ -9,7 +9,7 @@ from gridpath.formats.legends import distinct, floor, is_open, suited, world_fro
 from gridpath.formats.tiled.layers import MAX_TILES, Box
 from gridpath.formats.tiled.meaning import SILENT, Meaning
 from gridpath.formats.tiled.objects import Figure
-from gridpath.formats.tiled.raster import covered_spans, outline_steps
+from gridpath.formats.tiled.raster import clear_of, covered_spans, on_map, outline_steps
 from gridpath.formats.tiled.shapes import Shape
 from gridpath.model import Rules, Terrain, World
 from gridpath.model.errors import LimitError
@@ -77,7 +77,7 @@ class Canvas:
 
     def add_thin_walls(self, steps: np.ndarray, covered: np.ndarray) -> None:
         """Add a layer's outlines, but not around the cells that it covers, where they would fence off a bridge."""
-        self._thin_walls.append((self._layer, steps[~np.isin(steps @ (self.size[1], 1), covered).any(axis=1)]))
+        self._thin_walls.append((self._layer, clear_of(steps, covered, self.size[1])))
 
     def count_shaped(self, cells: int, steps: int) -> None:
         """Note what shapes are about to cover and cross, since a small file can ask for any amount."""
@@ -98,8 +98,7 @@ class Canvas:
         open_codes = np.array([is_open(terrain) for terrain in palette])
         ground_layers = np.array([stack.ground_layer for stack in self._stacks])
         for layer, steps in self._thin_walls:
-            steps = steps - corner
-            steps = steps[((steps >= 0) & (steps < cells.shape)).all(axis=(1, 2))]
+            steps = on_map(steps - corner, cells.shape)
             ends = steps[..., 0], steps[..., 1]
             is_bridged = (ground_layers[cells[ends]] > layer).all(axis=1)
             world.set_walls(steps[open_codes[codes[ends]].all(axis=1) & ~is_bridged])

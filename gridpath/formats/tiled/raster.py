@@ -67,6 +67,16 @@ def outline_steps(shapes: list[Shape], size: tuple[int, int]) -> np.ndarray:
     return np.concatenate(steps)
 
 
+def clear_of(steps: np.ndarray, covered: np.ndarray, width: int) -> np.ndarray:
+    """Return the steps that have neither end among some flat indices."""
+    return steps[~np.isin(steps @ (width, 1), covered).any(axis=1)]
+
+
+def on_map(cells: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
+    """Return those of n cells, or of n steps, that are wholly on a map of `size`."""
+    return cells[((cells >= 0) & (cells < size)).all(axis=tuple(range(1, cells.ndim)))]
+
+
 def _polygon_runs(shapes: list[Shape], height: int) -> tuple[_Runs, _Runs]:
     """Return the runs along the polygons' edges, and those inside them by the even-odd rule."""
     positions = _positions(shapes, Form.POLYGON)

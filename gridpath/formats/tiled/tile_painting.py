@@ -11,7 +11,7 @@ from gridpath.formats.tiled.catalogue import Catalogue
 from gridpath.formats.tiled.layers import TileLayer
 from gridpath.formats.tiled.meaning import SILENT, Meaning, Reading
 from gridpath.formats.tiled.projection import Projection
-from gridpath.formats.tiled.raster import covered_spans, outline_steps
+from gridpath.formats.tiled.raster import clear_of, covered_spans, on_map, outline_steps
 from gridpath.formats.tiled.shapes import Shape
 from gridpath.formats.tiled.tile_data import ID_BITS
 from gridpath.formats.tiled.tilesets import Tilesets
@@ -68,8 +68,7 @@ def _stamp(shapes: list[Shape], map_size: tuple[int, int]) -> _Stamp:
     height, width = np.maximum(far_corner - corner, 1).tolist()
     shapes = [Shape(form, points - corner) for form, points in shapes]
     covered, steps = covered_spans(shapes, (height, width)).cells(), outline_steps(shapes, (height, width))
-    steps = steps[~np.isin(steps @ (width, 1), covered).any(axis=1)]
-    return _Stamp(np.stack(np.divmod(covered, width), axis=1) + corner, steps + corner)
+    return _Stamp(np.stack(np.divmod(covered, width), axis=1) + corner, clear_of(steps, covered, width) + corner)
 
 
 def _press(stamps: dict[int, tuple[_Stamp, Meaning]], positions: np.ndarray, canvas: Canvas) -> None:
@@ -84,10 +83,8 @@ def _press(stamps: dict[int, tuple[_Stamp, Meaning]], positions: np.ndarray, can
         # Looping over the shorter list keeps the memory to that of the longer.
         few, many = sorted((tiles, stamp.cells), key=len)
         for cell in few:
-            cells = many + cell
-            covered = cells[((cells >= 0) & (cells < canvas.size)).all(axis=1)] @ (canvas.size[1], 1)
+            covered = on_map(many + cell, canvas.size) @ (canvas.size[1], 1)
             canvas.fill(covered, meaning)
             is_covered[covered] = True
-        steps = (tiles[:, None, None] + stamp.steps).reshape(-1, 2, 2)
-        all_steps.append(steps[((steps >= 0) & (steps < canvas.size)).all(axis=(1, 2))])
+        all_steps.append(on_map((tiles[:, None, None] + stamp.steps).reshape(-1, 2, 2), canvas.size))
     canvas.add_thin_walls(np.concatenate(all_steps), np.flatnonzero(is_covered))
