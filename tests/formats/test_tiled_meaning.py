@@ -133,6 +133,11 @@ def test_a_bridge_crosses_a_shape(load, river, said, legend):
     assert (drawn(world), set(world.walls)) == ("...", set())
 
 
+def test_a_numbered_object_is_not_the_tile_of_that_number(load):
+    waypoints = object_layer(FIRST | {"name": "0"}, MIDDLE | {"name": "2"}, name="patrol")
+    assert drawn(load(tiled_json([GROUND, waypoints]), {0: "#", 2: "#"})) == "..."
+
+
 def test_a_legend_that_matches_nothing_lists_what_is_there(load):
     document = tiled_json([GROUND, object_layer(MIDDLE | {"name": "oak"}, name="Hedges")], TILES)
     with pytest.raises(gp.FileFormatError, match=r"'bushes', '99'.*'ground', 'Hedges'.*'mud'.*'oak'.*'set'"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gridpath.formats.legends import Words, floor, folded
 from gridpath.formats.starter import Entry, spelt
-from gridpath.formats.tiled.labels import Labels, Lineage
+from gridpath.formats.tiled.labels import NO_TILE, Labels, Lineage
 from gridpath.formats.tiled.meaning import SILENT, Meaning, Reading, reading_of
 from gridpath.formats.tiled.tilesets import ID_KEY
 from gridpath.model import Rules
@@ -34,7 +34,7 @@ class Catalogue:
     def add(self, things: Iterable[Labels]) -> None:
         """Note names that the file has, whether or not they are on any cell."""
         for labels in things:
-            self._is_matched |= any(self._legend.terrain(key) is not None for key in (*labels.ids, *labels.names))
+            self._is_matched |= any(self._legend.terrain(key) is not None for key in labels.keys)
             for kind, name in ((labels.kind, labels.name), ("class", labels.class_name)):
                 if name:
                     self._names.setdefault(folded(name), _Name(name)).kinds.add(kind)
@@ -69,7 +69,7 @@ class Catalogue:
     def entries(self) -> list[Entry]:
         """Return a legend's line for each name: layers first, then classes, then objects."""
         names = sorted(self._names.values(), key=lambda name: min(map(list(_KINDS).index, name.kinds)))
-        return [self._entry(name) for name in names if name.spelling != "0"]
+        return [self._entry(name) for name in names if name.spelling != NO_TILE]
 
     def _entry(self, name: _Name) -> Entry:
         kinds = " and ".join(kind for kind in _KINDS if kind in name.kinds)

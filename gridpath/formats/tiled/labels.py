@@ -7,6 +7,8 @@ from gridpath.formats.collision_names import means_collision
 from gridpath.formats.documents import Document, field, objects
 from gridpath.formats.tiled.project import Project
 
+NO_TILE = "0"  # the legend's key for a cell that has none
+
 Kind = Literal["layer", "tileset", "tile", "object"]
 
 # Tiled 1.9 alone calls the type of a tile or an object its class.
@@ -26,6 +28,12 @@ class Labels:
     @property
     def names(self) -> list[str]:
         return [name for name in (self.name, self.class_name) if name]
+
+    @property
+    def keys(self) -> list[str]:
+        """The legend's keys that stand for this thing. An object named "17" is not the tile 17."""
+        names = (name for name in self.names if name != NO_TILE and not (self.kind == "object" and name.isdecimal()))
+        return [*self.ids, *names]
 
     @property
     def has_wall_name(self) -> bool:

@@ -55,7 +55,7 @@ class Reading(NamedTuple):
 
 def reading_of(lineage: Lineage, legend: Words, rules: Rules, has_shapes: bool = False) -> Reading:
     for labels in lineage:
-        for key in (*labels.ids, *labels.names):
+        for key in labels.keys:
             if (terrain := legend.terrain(key)) is not None:
                 return Reading(Meaning.of_ground(terrain))
     statements = [_statements(labels, rules) for labels in lineage]

@@ -11,6 +11,7 @@ from gridpath.formats.legends import BLOCKED, Legend, Words, floor, suited
 from gridpath.formats.starter import Entry
 from gridpath.formats.tiled.canvas import Canvas
 from gridpath.formats.tiled.catalogue import Catalogue
+from gridpath.formats.tiled.labels import NO_TILE
 from gridpath.formats.tiled.layers import ORIGIN, Box, ObjectLayer, TileLayer, around, extent_of, read_layers
 from gridpath.formats.tiled.meaning import Meaning
 from gridpath.formats.tiled.objects import Figure, ObjectReader
@@ -21,8 +22,6 @@ from gridpath.formats.tiled.tile_painting import paint_tiles
 from gridpath.formats.tiled.tilesets import Tilesets
 from gridpath.model import Rules, Terrain, World
 from gridpath.model.errors import FileFormatError, brief
-
-NO_TILE = "0"  # the legend's key for a cell that has none
 
 
 class _Map(NamedTuple):
