@@ -7,7 +7,6 @@ import numpy as np
 
 from gridpath.model import LEGEND, PLAIN, Terrain, World
 from gridpath.model.errors import InvalidValueError
-from gridpath.model.store import EDITING
 from gridpath.model.terrain import DANGER, PlaneKey, plane_values
 
 REMEDY = 'Write .npz to keep everything, or export World(world.layers["walk"]) for the walking costs alone.'
@@ -16,7 +15,7 @@ _WALK: PlaneKey = ("layer", "walk")
 
 def as_costs(world: World, suffix: str, *, levels: bool) -> np.ndarray:
     """Return a copy of the walk layer, if the world is only that."""
-    with EDITING:
+    with world._guard.lock:
         lost = _beyond_cells(world, levels) + [_name(key) for key in _planes(world) if key != _WALK]
         if lost:
             _refuse(suffix, lost)
@@ -25,7 +24,7 @@ def as_costs(world: World, suffix: str, *, levels: bool) -> np.ndarray:
 
 def as_characters(world: World, legend: Mapping[str, Terrain], suffix: str, *, levels: bool) -> list[bytes]:
     """Return the lines of each level, if every cell is exactly some terrain of `legend`."""
-    with EDITING:
+    with world._guard.lock:
         lost = _beyond_cells(world, levels)
         if world.shape[:-2] == (1,) and levels:
             lost.append("the level axis")

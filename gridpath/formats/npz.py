@@ -23,7 +23,6 @@ from gridpath.formats.npy import read_array, world_from_array
 from gridpath.formats.settings import rules_as_data, rules_from_data
 from gridpath.model import PLAIN, Rules, World
 from gridpath.model.errors import FileFormatError, LimitError
-from gridpath.model.store import EDITING
 
 VERSION = 2
 FIRST_WITH_WINDOWS = 2
@@ -33,7 +32,7 @@ MAX_PLANE_CELLS = 2**31  # in all of a world's layers, tags and checks together
 
 
 def write(world: World, file: BinaryIO, suffix: str) -> None:
-    with EDITING:  # so that another thread's edit is saved whole or not at all
+    with world._guard.lock:  # so that another thread's edit is saved whole or not at all
         _check_total(world.shape, sum(len(getattr(world, group)) for group in GROUPS))
         header, arrays = _header(world), _arrays(world)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

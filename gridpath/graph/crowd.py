@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..compiler.bundle import Bundle, Int32s, Int64s, bundle
-from ..compiler.jit import kernel
-from ..kernels.crowd import ALLY, FOE, LIKE, LIKE_SHARER, OTHER_SHARER, SHARER, UNLIKE, restamp
+from ..compiler.jit import helper, kernel
+from ..kernels.ask import Crowd
+from ..kernels.geometry.bodies import body_cell, body_size
 from ..kernels.grid import Grid
-from ..kernels.work import Crowd
+from ..kernels.rules.crowd import ALLY, FOE, LIKE, LIKE_SHARER, OTHER_SHARER, SHARER, UNLIKE
 from ..model import Mover
 from ..model.checking import Team
 from ..model.creatures import ANCHOR, SPAN, WHO
@@ -22,22 +23,57 @@ class Moved(Bundle):
     span: Int32s
 
 
+@bundle
+class Stirred(Bundle):
+    """The cells that foes have entered or left. If `count` is past the plane's length, there were too many to list."""
+
+    cells: Int32s
+    count: int
+
+
+@helper
+def _restamp(grid: Grid, crowd: Crowd, stirred: Stirred, slot: int, sign: int) -> None:
+    """Enter a creature in the crowd's planes (sign 1), or strike it from them (sign -1)."""
+    anchor, stake = crowd.anchor[slot], crowd.stake[slot]
+    if not crowd.span[slot]:
+        return
+    count, width = body_size(grid, anchor, crowd.span[slot])
+    for number in range(count):
+        cell = body_cell(grid, anchor, width, number)
+        crowd.counts[cell] += sign * stake
+        crowd.occupied[cell] = crowd.counts[cell] != 0
+        if stake == FOE and stirred.count < len(stirred.cells):
+            stirred.cells[stirred.count] = cell
+        stirred.count += stake == FOE
+    # The list stays in order of slot, so that the choice among like creatures does not depend on history.
+    before, entry = 0, crowd.first_at[anchor]
+    while entry and entry <= slot:
+        before, entry = entry, crowd.next_at[entry - 1]
+    if sign > 0:
+        crowd.next_at[slot] = entry
+    follower = slot + 1 if sign > 0 else crowd.next_at[slot]
+    if before:
+        crowd.next_at[before - 1] = follower
+    else:
+        crowd.first_at[anchor] = follower
+
+
 @kernel
-def _move(grid: Grid, crowd: Crowd, moved: Moved, stake: int, likeness: int) -> None:
+def _move(grid: Grid, crowd: Crowd, moved: Moved, stirred: Stirred, stake: int, likeness: int) -> None:
     """Restamp some creatures where the world has them now; a `stake` other than 0 says that they are new."""
     for number in range(len(moved.slots)):
         slot = moved.slots[number]
-        restamp(grid, crowd, slot, -1)
+        _restamp(grid, crowd, stirred, slot, -1)
         crowd.anchor[slot], crowd.span[slot] = moved.anchor[slot], moved.span[slot]
         if stake:
             crowd.stake[slot], crowd.likeness[slot] = stake, likeness
-        restamp(grid, crowd, slot, 1)
+        _restamp(grid, crowd, stirred, slot, 1)
 
 
 class CrowdView:
     """A copy of where creatures stand, so that queries read nothing that an edit writes."""
 
-    def __init__(self, grid: Grid, mover: Mover, roster: Parts) -> None:
+    def __init__(self, grid: Grid, mover: Mover, roster: Parts | None) -> None:
         self._grid, self._mover = grid, mover
         self.who: dict[int, tuple[str, Team, int]] = {}
         self.slots: dict[str, int] = {}
@@ -45,17 +81,19 @@ class CrowdView:
             counts=np.zeros(grid.cells, np.int64),
             occupied=np.zeros(grid.cells, np.uint8),
             first_at=np.zeros(grid.cells, np.int32),
-            tumbles=mover.tumble,
             **{name: np.zeros(0, dtype) for name, dtype in _BY_SLOT.items()},
         )
-        self._moved = Moved()
-        self.follow(roster, None)
+        self._moved, self.stirred = Moved(), Stirred(cells=np.empty(grid.cells // 32 + 64, np.int32))
+        if roster is not None:
+            self.follow(roster, None)
 
     def follow(self, roster: Parts, changes: list[int | np.ndarray] | None) -> None:
         """Catch up with the slots in a roster's log, or with all of them."""
+        self.stirred.count = 0
         if (more := len(roster[SPAN]) - len(self.planes.span)) > 0:
             for name, dtype in _BY_SLOT.items():
                 setattr(self.planes, name, np.concatenate([getattr(self.planes, name), np.zeros(more, dtype)]))
+        if self._moved.span is not roster[SPAN]:
             self._moved.anchor, self._moved.span = roster[ANCHOR], roster[SPAN]
         if changes is None:
             changes = list(range(len(roster[SPAN])))
@@ -72,7 +110,7 @@ class CrowdView:
 
     def _restamp(self, slots: np.ndarray, stake: int, likeness: int) -> None:
         self._moved.slots = slots
-        _move(self._grid, self.planes, self._moved, stake, likeness)
+        _move(self._grid, self.planes, self._moved, self.stirred, stake, likeness)
 
     def _rename(self, slots: list[int], who: dict[int, tuple[str, Team, int]]) -> None:
         for slot in slots:

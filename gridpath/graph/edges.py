@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..compiler.jit import helper, kernel
-from ..kernels.grid import LINK, LINK_MODE, Edges, Grid, coordinates, distance
+from ..kernels.geometry.cells import distance_between
+from ..kernels.grid import LINK, LINK_MODE, Edges, Grid
 
 _PLANES = {"next_out": np.int32, "next_in": np.int32, "source": np.int32, "target": np.int32, "direction": np.int32}
 _PLANES |= {"note": np.int32, "price": np.float64}  # type: ignore[dict-item]
@@ -70,7 +71,4 @@ def set_link(grid: Grid, source: int, target: int, cost: float, may_exist: bool)
     if cost >= 0:
         add_edge(grid.edges, source, target, LINK, cost, LINK_MODE)
         grid.link_floor = min(grid.link_floor, cost)
-        level, row, col = coordinates(grid, source)
-        to_level, to_row, to_col = coordinates(grid, target)
-        span = distance(grid, abs(to_level - level), abs(to_row - row), abs(to_col - col), 1)
-        grid.link_rate = min(grid.link_rate, cost / span)
+        grid.link_rate = min(grid.link_rate, cost / distance_between(grid, source, target, 1))

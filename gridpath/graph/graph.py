@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.directions import STEPS
-from ..kernels.grid import Box
+from ..kernels.geometry.boxes import box_of, boxes_around, grow, whole
+from ..kernels.geometry.directions import STEPS
+from ..kernels.geometry.open_steps import mark_open_steps
+from ..kernels.geometry.tables import direction_numbers, lay_out
+from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Squeezes
 from ..model import Mover, Rules
-from ..model.cells import Shape, cell_of
-from ..model.ground import DOORS, LINKS, WALLS, Ground
+from ..model.cells import Shape
+from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
 from ..model.limits import MAX_LEAP_CELLS
 from ..model.mover import check_vocabulary
 from ..model.terrain import DANGER
 from .edges import make_room, set_link
-from .geometry import box_of, boxes_around, grow, lay_out, whole
+from .price_list import LAYER_FLAGS, BlankPriceList
 from .pricing import SPECIAL, BareLayer, describe_cells, price_bare_layer, price_positions
-from .steps import OpenSteps, mark_open_steps, mark_steps
-from .tariff import LAYER_FLAGS, PriceList
+from .steps import mark_steps
 
 Makeup = tuple[tuple[Any, ...], bool]  # the keys of a world's priced planes, and whether it has thin walls or doors
 
@@ -35,25 +37,26 @@ class Blueprint:
         check_vocabulary(mover, rules)
         keys, self.has_walls = self.makeup = makeup
         layers, tags = ([name for kind, name in keys if kind == wanted] for wanted in ("layer", "tag"))
-        self.prices = PriceList(rules, mover, layers, tags)
-        tariff, grid = self.prices.tariff, lay_out(shape, rules)
+        self.blank = BlankPriceList(rules, mover, layers, tags)
+        prices, grid = self.blank.prices, lay_out(shape, rules.diagonals, rules.corners, mover.size)
         walk, flat = rules.modes.get("walk"), grid.levels == 1
-        self.has_leaps = tariff.can_move and bool(tariff.leaping or (tariff.leaping_up and not flat))
+        self.has_leaps = prices.can_move and bool(prices.leaping or (prices.leaping_up and not flat))
         self.has_water = "underwater" in tags
         self.is_plain = flat and mover.size == 1 and not self.has_leaps
-        self.has_open_steps = self.is_plain and tariff.can_move and not self.has_walls and not tariff.has_solid_tag
-        self.is_bare = self.has_open_steps and len(keys) == 1 and tariff.ordinary == 1
-        self.has_odd_steps = self.has_walls or (not flat and (mover.size > 1 or bool(tariff.digging)))
-        descends = rules.descend_cost is not None and tariff.can_move and tariff.flying and not flat
-        grid.size, grid.pace, grid.longest_leap = mover.size, mover.pace, MAX_LEAP_CELLS
+        self.has_open_steps = self.is_plain and prices.can_move and not self.has_walls and not prices.has_solid_tag
+        self.is_bare = self.has_open_steps and len(keys) == 1 and prices.ordinary == 1
+        self.has_odd_steps = self.has_walls or (not flat and bool(prices.digging))
+        descends = rules.descend_cost is not None and prices.can_move and prices.flying and not flat
+        grid.pace, grid.longest_leap = mover.pace, MAX_LEAP_CELLS
         grid.has_floors = not flat and walk is not None and walk.up is None and walk.down is None
         grid.descend_cost = rules.descend_cost if descends else math.inf  # type: ignore[assignment]
-        grid.has_special = bool(descends) or self.has_leaps
+        grid.has_special = bool(descends) or self.has_leaps or (mover.size > 1 and prices.can_move)
         grid.link_floor = grid.link_rate = math.inf
-        self.open_steps = OpenSteps(allowed=0xF0 if rules.diagonals == "none" else 0xFF, corners=grid.corners)
+        self.is_flat = self.is_plain and not grid.alternating
+        self.has_checks = any(kind == "check" for kind, _ in keys)
         if self.is_bare:
-            grid.bare_note, grid.bare_flags = int(tariff.mode[0]), LAYER_FLAGS.get(layers[0], 0) & 0xFF
-            self.bare_scale = float(tariff.scale[0] / tariff.factor[0])
+            grid.bare_note, grid.bare_flags = int(prices.mode[0]), LAYER_FLAGS.get(layers[0], 0) & CELL_FLAGS
+            self.bare_scale = float(prices.scale[0] / prices.factor[0])
         self.grid, self.everything = grid, whole(grid)
 
 
@@ -61,17 +64,20 @@ _blueprint = functools.lru_cache(maxsize=256)(Blueprint)
 
 
 class Graph:
-    """The grid of one world and mover. Building it is patching the whole map. The caller holds `EDITING`."""
+    """The grid of one world and mover. Building it is patching the whole map. The caller holds the world's lock.
 
-    def __init__(self, ground: Ground, rules: Rules, mover: Mover) -> None:
-        self._ground = ground
+    A graph that is only `for_sight` has no windows.
+    """
+
+    def __init__(self, ground: Ground, rules: Rules, mover: Mover, for_sight: bool = False) -> None:
+        self._ground, self._for_sight = ground, for_sight
+        self.revision = 0  # counts the changes to steps and prices
         self.version = ground.version
         self.blueprint = blueprint = _blueprint(rules, mover, ground.shape, _makeup(ground))
         self.grid = grid = blueprint.grid.but()
         self.has_danger = False
         if blueprint.has_open_steps:  # such steps go both ways, so a position's exits are its entries
-            self._open_steps = blueprint.open_steps.but()
-            grid.exits = grid.entries = self._open_steps.exits = np.empty(grid.cells, np.uint8)
+            grid.exits = grid.entries = np.empty(grid.cells, np.uint8)
         if blueprint.is_bare:
             grid.price = np.empty(grid.cells)
             self._layer = BareLayer(costs=ground.parts[blueprint.makeup[0][0]], scale=blueprint.bare_scale)
@@ -83,44 +89,41 @@ class Graph:
             self._set_link(pair, may_exist=False)
 
     def follow(self) -> tuple[list[Box], list[Any]] | None:
-        """Patch the grid after the world's edits. Return None if it has to be built anew.
+        """Patch the steps and prices after the world's edits. Return None if the grid has to be built anew.
 
-        Otherwise return the boxes in which steps may have changed, and the indices of the edited cells. The caller
-        sets `version` once it has dealt with those.
+        Otherwise return the boxes in which they may have changed, and the indices of the cells whose danger may have.
         """
         changes = self._ground.changes_since(self.version)
         keys, has_walls = _makeup(self._ground)
         if changes is None or keys != self.blueprint.makeup[0] or has_walls > self.blueprint.has_walls:
             return None
-        grid, edited, linked = self.grid, [], []
+        grid, edited, linked, endangered = self.grid, [], [], []
         for change in changes:
             if type(change) is not tuple:
                 edited.append(change)
+            elif change[0] == DANGER:
+                endangered.append(change[1])
             elif change[0] == LINKS:
                 self._set_link(change[1], may_exist=True)
-                linked.append(box_of(grid, change[1][0]))
+                linked += [box_of(grid, end) for end in change[1]]
             elif self.blueprint.has_walls:
                 self._set_barrier(change[1])
                 edited += change[1]
-        if len(edited) <= 4 and all(type(index) is int for index in edited):
-            boxes = [box_of(grid, index) for index in edited]
-        else:
-            boxes = boxes_around(grid, np.hstack(edited))
+        boxes = boxes_around(grid, edited)
         bodies = boxes if grid.size == 1 else [grow(grid, box, grid.size - 1, 0, 0) for box in boxes]
         for box in boxes[1:] if grid.size > 1 else ():  # a body may cover cells of several boxes
-            describe_cells(grid, self._tariff, box)
+            describe_cells.variant(*self._switches)(grid, self._prices, box)
         for box, body in zip(boxes, bodies, strict=True):
             self._price(box, body)
         around = [grow(grid, body, 1, 1, 1) for body in bodies]
         for box in around:
             self._mark_steps(box)
-        return around + linked, edited
+        self.version, self.revision = self._ground.version, self.revision + bool(around or linked)
+        return around + linked, edited + endangered
 
-    def sum_danger(self, own: Ground | None, indices: list[Any] | None) -> None:
+    def sum_danger(self, own: Ground, indices: list[Any] | None) -> None:
         """Make the grid's danger the world's plus a finder's `own`, at some indices or everywhere."""
-        if own is None and DANGER not in self._ground.parts:
-            return
-        planes = [store.parts[DANGER] for store in (self._ground, own) if store and DANGER in store.parts]
+        planes = [store.parts[DANGER] for store in (self._ground, own) if DANGER in store.parts]
         if planes and (indices is None or not self.has_danger):
             self.grid.danger = sum(planes, np.zeros(self.grid.cells))
             self.has_danger = True
@@ -130,42 +133,47 @@ class Graph:
 
     def _allocate(self) -> None:
         grid, blueprint, cells = self.grid, self.blueprint, self.grid.cells
-        self._tariff = blueprint.prices.over(self._ground)
+        self._prices = blueprint.blank.over(self._ground)
+        self._switches = () if blueprint.is_plain else (SPECIAL,)
         kinds = 1 if grid.levels == 1 else 3
         grid.price, grid.notes = np.empty(kinds * cells), np.empty(kinds * cells, np.int32)
-        grid.flags = np.zeros(cells, np.uint16)
+        grid.flags = np.zeros(cells, np.uint32)
         if not blueprint.has_open_steps:
             grid.exits, grid.entries = np.zeros(cells, np.uint8), np.zeros(cells, np.uint8)
         if grid.levels > 1:
             grid.exits_3d, grid.entries_3d = np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)
+        if grid.size > 1:
+            steps = 1 if grid.levels == 1 else STRAIGHT_UP + 1
+            places, exits = 2 * steps * (1 + blueprint.has_walls) * cells, np.zeros(cells, np.uint32)
+            grid.squeezes = Squeezes(exits=exits, price=np.empty(places), notes=np.empty(places, np.int32))
+            grid.squeezes.kinds, grid.squeezes.has_doors = steps, blueprint.has_walls
         if blueprint.has_leaps:
             runs = min(kinds, 2)
             grid.leap_price, grid.leap_notes = np.empty(runs * cells), np.empty(runs * cells, np.int32)
             grid.leap_exits = np.zeros(cells, np.uint32)
         if blueprint.has_walls:
             parts = self._ground.parts
-            grid.walls = self._barrier_plane(list(parts[WALLS]))
+            grid.walls = self._barrier_plane([pair for pair in parts[WALLS] if self._is_shut(WALLS, pair)])
             grid.doors = self._barrier_plane([pair for pair, closed in parts[DOORS].items() if closed])
 
     def _price(self, cells: Box, positions: Box) -> None:
         if self.blueprint.is_bare:
             price_bare_layer(self.grid, self._layer, cells)
             return
-        describe_cells(self.grid, self._tariff, cells)
-        price = price_positions if self.blueprint.is_plain else price_positions.variant(SPECIAL)
-        price(self.grid, self._tariff, positions)
+        describe_cells.variant(*self._switches)(self.grid, self._prices, cells)
+        price_positions.variant(*self._switches)(self.grid, self._prices, positions)
 
     def _mark_steps(self, box: Box) -> None:
         grid = self.grid
         if self.blueprint.has_open_steps:
-            mark_open_steps(grid, self._open_steps, box)
-        elif self._tariff.can_move:
+            mark_open_steps(grid, box)
+        elif self._prices.can_move:
             done = 0
             while done >= 0:
                 if self.blueprint.has_odd_steps or grid.has_edges:
                     make_room(grid, len(STEPS) + 1)
                     grid.has_edges = True
-                done = mark_steps(grid, self._tariff, box, done)
+                done = mark_steps(grid, self._prices, box, done)
             self._note_edges()
 
     def _set_link(self, pair: tuple[int, int], may_exist: bool) -> None:
@@ -180,21 +188,20 @@ class Graph:
         grid.has_edges = "edges" in vars(grid) and grid.edges.count > 0
         grid.has_special = grid.has_edges or self.blueprint.grid.has_special
 
+    def _is_shut(self, table: str, pair: tuple[int, int]) -> bool:
+        entry = self._ground.parts[table].get(pair)
+        return bool(entry == WALL if self._for_sight else entry)
+
     def _barrier_plane(self, pairs: list[tuple[int, int]]) -> Any:
         plane = np.zeros(self.grid.cells, np.uint32)
         low, high = np.array(pairs, np.int64).reshape(-1, 2).T
-        shape = (self.grid.levels, self.grid.rows, self.grid.cols)
-        level, row, col = np.subtract(np.unravel_index(high, shape), np.unravel_index(low, shape))
-        directions = self.grid.direction_of.reshape(3, 3, 3)[level + 1, row + 1, col + 1]
+        directions = direction_numbers(self.grid, low, high)
         np.bitwise_or.at(plane, low, (1 << directions).astype(np.uint32))
         np.bitwise_or.at(plane, high, (1 << (directions ^ 1)).astype(np.uint32))
         return plane
 
     def _set_barrier(self, pair: tuple[int, int]) -> None:
-        grid = self.grid
-        low, high = (cell_of(index, (grid.levels, grid.rows, grid.cols)) for index in pair)
-        direction = STEPS.index((high[0] - low[0], high[1] - low[1], high[2] - low[2]))
-        for plane, table in ((grid.walls, WALLS), (grid.doors, DOORS)):
-            shut = bool(self._ground.parts[table].get(pair))
+        direction = int(direction_numbers(self.grid, *pair))
+        for plane, table in ((self.grid.walls, WALLS), (self.grid.doors, DOORS)):
             for index, bit in zip(pair, (direction, direction ^ 1), strict=True):
-                plane[index] = int(plane[index]) & ~(1 << bit) | shut << bit
+                plane[index] = int(plane[index]) & ~(1 << bit) | self._is_shut(table, pair) << bit

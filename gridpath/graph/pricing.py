@@ -3,30 +3,40 @@
 from ..compiler.bits import bits_of, float_of, lowest_bit
 from ..compiler.bundle import Bundle, Float64s, bundle
 from ..compiler.jit import Switch, helper, inline, kernel
-from ..kernels.bodies import body_flags, is_divided
+from ..kernels.geometry.bodies import body_cell, body_flags, has_room, is_divided
+from ..kernels.geometry.cells import line_count, line_of, window_of
+from ..kernels.geometry.directions import DOWN
 from ..kernels.grid import (
+    CELL_FLAGS,
     CHECK_MODE_SHIFT,
+    CLINGS,
     DC_SHIFT,
+    DOWNWARD,
     FITS,
     FITS_SMALL,
     FLOORED,
     INF,
     LEAPABLE,
+    LEVEL,
     MODE_MASK,
     OPAQUE,
+    OPEN_AIR,
     SINKABLE,
+    SINKABLE_SMALL,
     SOLID,
+    STRAIGHT_UP,
     TAKEOFF,
+    UPWARD,
     WIDE,
     Box,
     Grid,
+    squeeze_plane,
 )
-from .geometry import DOWNWARD, LEVEL, UPWARD
-from .tariff import HATCH, TIGHT_TAG, Tariff
+from .price_list import DOOR_TAG, HATCH, TIGHT_TAG, PriceList
 
 SPECIAL = Switch("special")  # large bodies, levels, leaps or descents
 _SAME_PRICE = 1e-12
-_CELL_FLAGS = FITS - 1
+_SAMPLE = 128  # positions, from which the usual price is judged
 
 
 @bundle
@@ -38,35 +48,35 @@ class BareLayer(Bundle):
 
 
 @inline
-def _tags_of(tariff: Tariff, cell: int) -> int:
+def _tags_of(prices: PriceList, cell: int) -> int:
     tags = 0
-    for tag in range(len(tariff.tags)):
-        if len(tariff.tags[tag]):
-            tags |= tariff.tags[tag][cell] << tag
+    for tag in range(len(prices.tags)):
+        if len(prices.tags[tag]):
+            tags |= prices.tags[tag][cell] << tag
     return tags
 
 
 @helper
-def price_cell(tariff: Tariff, cell: int, kind: int, added_tags: int, ways: int) -> tuple[float, int]:
-    """Return the price and the note of the cheapest of some ways into a cell."""
-    tags = _tags_of(tariff, cell) | added_tags
+def price_cell(prices: PriceList, cell: int, kind: int, added_tags: int, modes: int) -> tuple[float, int]:
+    """Return the price and the note of the cheapest of some modes into a cell."""
+    tags = _tags_of(prices, cell) | added_tags
     least, note = INF, 0
-    while ways:
-        way = lowest_bit(ways)
-        ways &= ways - 1
-        cost = tariff.layers[way][cell]
+    while modes:
+        mode = lowest_bit(modes)
+        modes &= modes - 1
+        cost = prices.layers[mode][cell]
         if not 0 < cost < INF:
             continue
-        factor, rest = tariff.factor[way], tags
+        factor, rest = prices.factor[mode], tags
         while rest:
-            factor *= tariff.tag_factor[way * len(tariff.tags) + lowest_bit(rest)]
+            factor *= prices.tag_factor[mode * len(prices.tags) + lowest_bit(rest)]
             rest &= rest - 1
-        dc = tariff.checks[way][cell] if len(tariff.checks[way]) else 0
-        if factor and dc <= tariff.max_dc[way]:
-            price = (cost / factor + tariff.extra[3 * way + kind]) * tariff.scale[way]
+        dc = prices.checks[mode][cell] if len(prices.checks[mode]) else 0
+        if factor and dc <= prices.max_dc[mode]:
+            price = (cost / factor + prices.extra[3 * mode + kind]) * prices.scale[mode]
             margin = _SAME_PRICE * price
             if price + margin < least or (price - margin <= least and dc < note >> DC_SHIFT):
-                least, note = price, tariff.mode[way] | tariff.mode[way] << CHECK_MODE_SHIFT | dc << DC_SHIFT
+                least, note = price, prices.mode[mode] | prices.mode[mode] << CHECK_MODE_SHIFT | dc << DC_SHIFT
     return least, note
 
 
@@ -85,159 +95,187 @@ def _dearer(price: float, note: int, other_price: float, other_note: int) -> tup
     return max(price, other_price), mode | check
 
 
+@inline
+def _is_open(prices: PriceList, cell: int, modes: int) -> bool:
+    return price_cell(prices, cell, LEVEL, 0, modes)[0] < INF
+
+
 @helper
 def price_body(
-    grid: Grid, tariff: Tariff, position: int, side: int, kind: int, added_tags: int, ways: int, digs_out: bool
+    grid: Grid, prices: PriceList, position: int, side: int, kind: int, tags: int, modes: int
 ) -> tuple[float, int]:
-    """Return the price and the note of entering a block that is on the map."""
-    price, note = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT
-    for row in range(side):
-        for cell in range(position + row * grid.cols, position + row * grid.cols + side):
-            own, own_note = price_cell(tariff, cell, kind, added_tags, ways)
-            if own == INF and digs_out:
-                own, own_note = price_cell(tariff, cell - grid.rows * grid.cols, kind, added_tags, tariff.digging)
-            if own == INF:
-                return INF, 0
-            price, note = _dearer(price, note, own, own_note)
+    """Return the price and the note of entering a body that is on the map. Going STRAIGHT_UP, it may dig out."""
+    price, note, slope = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT, UPWARD if kind == STRAIGHT_UP else kind
+    for number in range(side * side):
+        cell = body_cell(grid, position, side, number)
+        own, own_note = price_cell(prices, cell, slope, tags, modes)
+        if own == INF and kind == STRAIGHT_UP and cell + grid.offset[DOWN] >= 0:
+            own, own_note = price_cell(prices, cell + grid.offset[DOWN], slope, tags, prices.digging)
+        if own == INF:
+            return INF, 0
+        price, note = _dearer(price, note, own, own_note)
     return price, note
 
 
+@inline
+def _admits(grid: Grid, prices: PriceList, position: int, side: int, tags: int, modes: int) -> bool:
+    return price_body(grid, prices, position, side, LEVEL, tags, modes)[0] < INF
+
+
 @helper
-def _price_leap(grid: Grid, tariff: Tariff, position: int, kind: int, ways: int) -> tuple[float, int]:
-    price, note = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT
-    for row in range(grid.size):
-        for cell in range(position + row * grid.cols, position + row * grid.cols + grid.size):
-            own, own_note = price_cell(tariff, cell, kind, 0, ways)
+def _price_leaps(grid: Grid, prices: PriceList, position: int, has_space: bool) -> int:
+    """Price a position in mid-air, for each kind of run, and return its flags."""
+    flags = 0
+    for kind in range(UPWARD + 1 if grid.levels > 1 else UPWARD):
+        price, note = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT
+        for number in range(grid.size * grid.size if has_space else 0):
+            cell = body_cell(grid, position, grid.size, number)
+            own, own_note = price_cell(prices, cell, kind, 0, prices.leaping_up if kind == UPWARD else prices.leaping)
             if own < INF:
                 price, note = _dearer(price, note, own, own_note)
-            elif grid.size == 1 or price_cell(tariff, cell, LEVEL, 0, tariff.ordinary)[0] == INF:
-                return INF, 0
-    return (price if price >= 0 else INF), note
+            elif not _is_open(prices, cell, prices.ordinary):
+                price = INF
+            if kind == LEVEL and _is_open(prices, cell, prices.taking_off):
+                flags |= TAKEOFF
+        price = price if price >= 0 else INF
+        grid.leap_price[kind * grid.cells + position], grid.leap_notes[kind * grid.cells + position] = price, note
+        grid.cheapest = min(grid.cheapest, price)
+    return flags | LEAPABLE * (grid.leap_price[position] < INF)
+
+
+@helper
+def _price_squeezes(grid: Grid, prices: PriceList, position: int, flags: int) -> None:
+    squeezes = grid.squeezes
+    for kind in range(squeezes.kinds):
+        for is_full in range(2):
+            for door in range(1 + squeezes.has_doors):
+                price, note, tags = INF, 0, (0 if is_full else TIGHT_TAG) | door * DOOR_TAG
+                if flags & (FITS if is_full else FITS_SMALL):
+                    price, note = price_body(
+                        grid, prices, position, grid.size - 1 + is_full, kind, tags, prices.ordinary
+                    )
+                place = squeeze_plane(squeezes, is_full == 1, door == 1, kind) * grid.cells + position
+                if place >= grid.cells and not is_full and squeezes.price[position] == INF:
+                    price = INF  # it cannot be there squeezed
+                squeezes.price[place], squeezes.notes[place] = price, note
+                grid.cheapest = min(grid.cheapest, price)
 
 
 @inline
-def _can_take_off(grid: Grid, tariff: Tariff, position: int) -> bool:
-    for row in range(grid.size):
-        for cell in range(position + row * grid.cols, position + row * grid.cols + grid.size):
-            if price_cell(tariff, cell, LEVEL, 0, tariff.taking_off)[0] < INF:
-                return True
-    return False
+def _has_space(grid: Grid, position: int, side: int, doors_divide: bool) -> bool:
+    return has_room(grid, position, side) and (side == 1 or not is_divided(grid, position, side, doors_divide))
 
 
 @helper
-def _price_position(grid: Grid, tariff: Tariff, position: int, room: int) -> int:
-    """Price every kind of step into a position, with `room` cells to the map's nearer edge, and return its flags."""
-    size, doors_divide = grid.size, not tariff.passes_doors
-    flags, side, tags = 0, size, 0
-    price, note = INF, 0
-    has_room = size <= room and (size == 1 or not is_divided(grid, position, size, doors_divide))
-    if has_room:
-        price, note = price_body(grid, tariff, position, size, LEVEL, 0, tariff.ordinary, False)
+def _price_position(grid: Grid, prices: PriceList, position: int) -> int:
+    """Price every kind of step into a position, and return its flags."""
+    size, flags, price, note = grid.size, 0, INF, 0
+    has_space = _has_space(grid, position, size, not prices.passes_doors)
+    if has_space:
+        price, note = price_body(grid, prices, position, size, LEVEL, 0, prices.ordinary)
     if price < INF:
         flags = FITS | FITS_SMALL
-    elif 0 < size - 1 <= room and not is_divided(grid, position, size - 1, doors_divide):
-        side, tags = size - 1, TIGHT_TAG
-        if price_body(grid, tariff, position, side, LEVEL, 0, tariff.ordinary, False)[0] < INF:
-            flags = FITS_SMALL
-            price, note = price_body(grid, tariff, position, side, LEVEL, tags, tariff.ordinary, False)
-    if size <= room and not body_flags(grid, position, size)[0] & SOLID and not is_divided(grid, position, size, False):
-        flags |= WIDE
+    elif size > 1 and _has_space(grid, position, size - 1, not prices.passes_doors):
+        flags = FITS_SMALL * _admits(grid, prices, position, size - 1, 0, prices.ordinary)
+    if size > 1:
+        _price_squeezes(grid, prices, position, flags)
+        if _has_space(grid, position, size, False) and not body_flags(grid, position, size)[0] & SOLID:
+            flags |= WIDE
+        if not flags & FITS:
+            price, note = grid.squeezes.price[position], grid.squeezes.notes[position]
     grid.price[position], grid.notes[position] = price, note
-    fits = price < INF
-
     for kind in range(UPWARD, DOWNWARD + 1 if grid.levels > 1 else UPWARD):
-        if fits:
-            price, note = price_body(grid, tariff, position, side, kind, tags, tariff.ordinary, False)
+        price, note = price_body(grid, prices, position, size, kind, 0, prices.ordinary) if flags & FITS else (INF, 0)
         grid.price[kind * grid.cells + position], grid.notes[kind * grid.cells + position] = price, note
         grid.cheapest = min(grid.cheapest, price)
-    if (
-        fits
-        and grid.descend_cost < INF
-        and price_body(grid, tariff, position, side, LEVEL, tags, tariff.flying, False)[0] < INF
-    ):
-        flags |= SINKABLE
+    if grid.descend_cost < INF:
+        if flags & FITS and _admits(grid, prices, position, size, 0, prices.flying):
+            flags |= SINKABLE
+        if size > 1 and flags & FITS_SMALL and _admits(grid, prices, position, size - 1, TIGHT_TAG, prices.flying):
+            flags |= SINKABLE_SMALL
     if len(grid.leap_price):
-        for kind in range(UPWARD + 1 if grid.levels > 1 else UPWARD):
-            ways = tariff.leaping_up if kind == UPWARD else tariff.leaping
-            price, note = _price_leap(grid, tariff, position, kind, ways) if has_room else (INF, 0)
-            grid.leap_price[kind * grid.cells + position], grid.leap_notes[kind * grid.cells + position] = price, note
-            grid.cheapest = min(grid.cheapest, price)
-        if grid.leap_price[position] < INF:
-            flags |= LEAPABLE
-        if flags & FITS and _can_take_off(grid, tariff, position):
-            flags |= TAKEOFF
+        flags |= _price_leaps(grid, prices, position, has_space) & (-1 if flags & FITS else ~TAKEOFF)
     return flags
 
 
 @inline
-def _survey(grid: Grid, first: int, last: int, sign: int) -> None:
+def _count_prices(grid: Grid, cells: range, sign: int) -> None:
     """Count a run of level prices in (sign 1) or out (sign -1) of the grid's summary."""
-    if sign > 0 and not grid.usual_price:
-        for cell in range(first, last):
-            if grid.price[cell] < INF:
-                grid.usual_price = grid.price[cell]
-                break
     least, unusual, usual = bits_of(grid.cheapest), 0, grid.usual_price
-    for cell in range(first, last):
+    for cell in cells:
         price = grid.price[cell]
         least = min(least, bits_of(price))
-        unusual += int(price != usual) & int(price < INF)
+        unusual += (price != usual) & (price < INF)
     grid.cheapest = float_of(least)
     grid.unusual += sign * unusual
 
 
 @inline
+def _summarise(grid: Grid) -> None:
+    """A price that most of a sample has is the last one standing in a vote."""
+    lead = grid.unusual = 0
+    for number in range(_SAMPLE):
+        price = grid.price[number * 0x9E3779B1 % grid.cells]
+        if price < INF:
+            grid.usual_price = grid.usual_price if lead else price
+            lead += 1 if price == grid.usual_price else -1
+    _count_prices(grid, range(grid.cells), 1)
+
+
+@inline
 def _is_everything(grid: Grid, box: Box) -> bool:
     """Pricing the whole map also forgets prices that are no longer there, and reads none that were never set."""
-    everything = (box.level_1 - box.level_0) * (box.row_1 - box.row_0) * (box.col_1 - box.col_0) == grid.cells
+    everything = line_count(window_of(box)) * (box.col_1 - box.col_0) == grid.cells
     if everything:
-        grid.cheapest, grid.usual_price, grid.unusual = INF, 0.0, 0
+        grid.cheapest, grid.usual_price = INF, 0.0
     return everything
 
 
 @kernel
-def describe_cells(grid: Grid, tariff: Tariff, box: Box) -> None:
-    for level in range(box.level_0, box.level_1):
-        for row in range(box.row_0, box.row_1):
-            first = (level * grid.rows + row) * grid.cols
-            for cell in range(first + box.col_0, first + box.col_1):
-                flags, admitted = 0, False
-                for layer in range(len(tariff.every_layer)):
-                    if 0 < tariff.every_layer[layer][cell] < INF:
-                        flags, admitted = flags | tariff.layer_flags[layer], True
-                tags = _tags_of(tariff, cell)
-                while tags:
-                    flags |= tariff.tag_flags[lowest_bit(tags)]
-                    tags &= tags - 1
-                flags = (flags & ~FLOORED if flags & HATCH else flags) | (0 if admitted else SOLID | OPAQUE)
-                grid.flags[cell] = grid.flags[cell] & ~_CELL_FLAGS | flags & _CELL_FLAGS
+def describe_cells(grid: Grid, prices: PriceList, box: Box) -> None:
+    for line in range(line_count(window_of(box))):
+        for cell in line_of(grid, window_of(box), line):
+            flags, admitted = 0, False
+            for layer in range(len(prices.every_layer)):
+                if 0 < prices.every_layer[layer][cell] < INF:
+                    flags, admitted = flags | prices.layer_flags[layer], True
+            tags = _tags_of(prices, cell)
+            while tags:
+                flags |= prices.tag_flags[lowest_bit(tags)]
+                tags &= tags - 1
+            if SPECIAL and (flags & HATCH or not flags & OPEN_AIR) and _is_open(prices, cell, prices.ordinary):
+                flags |= OPEN_AIR | CLINGS * (not _is_open(prices, cell, prices.ordinary & ~prices.climbing))
+            flags = (flags & ~FLOORED if flags & HATCH else flags) | (0 if admitted else SOLID | OPAQUE)
+            grid.flags[cell] = grid.flags[cell] & ~CELL_FLAGS | flags & CELL_FLAGS
 
 
 @kernel
-def price_positions(grid: Grid, tariff: Tariff, box: Box) -> None:
+def price_positions(grid: Grid, prices: PriceList, box: Box) -> None:
     """Price the positions of a box whose cells are described."""
     everything = _is_everything(grid, box)
-    for level in range(box.level_0, box.level_1):
-        for row in range(box.row_0, box.row_1):
-            first = (level * grid.rows + row) * grid.cols
-            for sign in range(1 if everything else -1, 2, 2):
-                for col in range(box.col_0, box.col_1 if sign > 0 else 0):
-                    cell = first + col
-                    if SPECIAL:
-                        flags = _price_position(grid, tariff, cell, min(grid.rows - row, grid.cols - col))
-                    else:
-                        grid.price[cell], grid.notes[cell] = price_cell(tariff, cell, LEVEL, 0, tariff.ordinary)
-                        flags = FITS if grid.price[cell] < INF else 0
-                    grid.flags[cell] = grid.flags[cell] & _CELL_FLAGS | flags
-                _survey(grid, first + box.col_0, first + box.col_1, sign)
+    for line in range(line_count(window_of(box))):
+        cells = line_of(grid, window_of(box), line)
+        _count_prices(grid, range(0) if everything else cells, -1)
+        for cell in cells:
+            if SPECIAL:
+                flags = _price_position(grid, prices, cell)
+            else:
+                grid.price[cell], grid.notes[cell] = price_cell(prices, cell, LEVEL, 0, prices.ordinary)
+                flags = FITS if grid.price[cell] < INF else 0
+            grid.flags[cell] = grid.flags[cell] & CELL_FLAGS | flags
+        _count_prices(grid, range(0) if everything else cells, 1)
+    if everything:
+        _summarise(grid)
 
 
 @kernel
 def price_bare_layer(grid: Grid, layer: BareLayer, box: Box) -> None:
     everything = _is_everything(grid, box)
-    for row in range(box.row_0, 1 if everything else box.row_1):
-        first, last = row * grid.cols + box.col_0, grid.cells if everything else row * grid.cols + box.col_1
-        for sign in range(1 if everything else -1, 2, 2):
-            for cell in range(first, last if sign > 0 else first):
-                grid.price[cell] = layer.costs[cell] * layer.scale if layer.costs[cell] else INF
-            _survey(grid, first, last, sign)
+    for line in range(1 if everything else box.row_1 - box.row_0):
+        cells = range(grid.cells) if everything else line_of(grid, window_of(box), line)
+        _count_prices(grid, range(0) if everything else cells, -1)
+        for cell in cells:
+            grid.price[cell] = layer.costs[cell] * layer.scale if layer.costs[cell] else INF
+        _count_prices(grid, range(0) if everything else cells, 1)
+    if everything:
+        _summarise(grid)

@@ -1,1 +1,4 @@
-"""The compiled search loops and their queues. They see arrays and numbers, and trust them."""
+"""Compiled code, over bundles of arrays and numbers. Each package may import those after it:
+
+entry ► output ► search ► rules ► geometry ► the bundles and constants in this folder
+"""

@@ -1,31 +1,25 @@
-"""The priced map as the kernels see it.
-
-A *cell* here is a flat index. A *position* is the cell of a body that may be several cells wide. A *state* is a
-position plus, where diagonals alternate, `cells` times its parity.
-"""
+"""The priced map as the kernels see it. `graph` writes it, and all else only reads it."""
 
 import math
 
-from ..compiler.bits import quotient
-from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, UInt32s, bundle
+from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt32s, bundle
 from ..compiler.jit import inline
 
 INF = math.inf
 TIE = 1e-13  # relative: sums that differ by less are the same sum, rounded in another order
-BUDGET_TOLERANCE = 1e-9  # relative: nine steps of 1/9 add up to just over 1, and a budget of 1 must cover them
 
-# Flags of one cell.
-SOLID, OPAQUE, DOOR, FLOORED, GROUND, WET, TIGHT, NO_TELEPORT = (1 << bit for bit in range(8))
-# Flags of a position. WIDE: a creature placed here would occupy its full block.
-FITS, FITS_SMALL, WIDE, TAKEOFF, SINKABLE, LEAPABLE = (1 << bit for bit in range(8, 14))
+# Flags of one cell. CLINGS: the mover can only climb here. OPEN_AIR: it may teleport here, even if it cannot stay.
+SOLID, OPAQUE, DOOR, FLOORED, GROUND, WET, TIGHT, NO_TELEPORT, CLINGS, OPEN_AIR = (1 << bit for bit in range(10))
+# Flags of a position, at full size or SMALL. WIDE: a creature placed here would occupy its full block.
+FITS, FITS_SMALL, WIDE, TAKEOFF, SINKABLE, SINKABLE_SMALL, LEAPABLE = (1 << bit for bit in range(10, 17))
+CELL_FLAGS = FITS - 1
 
-# A step's note: its mode, the mode and DC of its check, and in a trail these marks.
+# A step's note: its mode, and the mode and DC of its check. `output.records` adds marks above these.
 CHECK_MODE_SHIFT, DC_SHIFT, MODE_MASK, DC_MASK = 7, 14, 127, 255
-MAY_END, CROWDED, TUMBLED, SUBMERGED, ODD, MIDWAY, OPENS_MOVE = (1 << bit for bit in range(22, 29))
 LINK_MODE, DESCEND_MODE, TELEPORT_MODE, FORCED_MODE, FALL_MODE = range(64, 69)
 
 STRICT, LOOSE, IGNORE = range(3)
-NO_PARITY = -1  # for a distance in which every diagonal may be a cheap one
+LEVEL, UPWARD, DOWNWARD, STRAIGHT_UP = range(4)  # the kinds of step. Only `Squeezes` prices the last apart
 LINK = -1  # as the direction of an edge
 RUN_UP, LANDING_SHIFT = 8, 16  # bits of `leap_exits`, beside the eight for level runs
 
@@ -61,37 +55,53 @@ class Edges(Bundle):
 
 
 @bundle
+class Squeezes(Bundle):
+    """The steps of a large mover's smaller body."""
+
+    exits: UInt32s  # bit d: walls, floors and corners let that body take the step d
+    price: Float64s  # in the planes that `squeeze_plane` numbers
+    notes: Int32s
+    kinds: int  # of step
+    has_doors: bool
+
+
+@bundle
 class Grid(Bundle):
     levels: int
     rows: int
     cols: int
     cells: int
-    size: int  # the side of the body
+    size: int  # the side of the full block
+    layers: int  # states for each cell
 
-    # By direction.
+    # The geometry; planes are by direction.
+    directions: int  # how many there are, on one level or on several
+    every_step: int  # the mask of those that the rules have
     offset: Int64s
     d_level: Int64s
     d_row: Int64s
     d_col: Int64s
     length: Float64s  # from an even diagonal; 0 where the rules have no such step
-    # Eight each: level from an even and an odd diagonal, and to another level; then all a hair shorter, to let ties by.
-    trial_lengths: Float64s
+    trial_lengths: Float64s  # see `directions.TRIAL_ODD`
     flips: Int64s  # 1 if the step changes the parity
-    price_start: Int64s  # where in `price` and `notes` its plane starts: level, upward or downward
+    price_start: Int64s  # where in `price` and `notes` the plane of its kind starts
     orders: Int64s  # MOST_ORDERS × 3 axis directions, padded with -1
     direction_of: Int64s  # by 9 × (d_level + 1) + 3 × (d_row + 1) + d_col + 1
     corners: int
+    has_diagonals: bool
     alternating: bool
+    parity_bits: int  # in a layer: 1 where diagonals alternate
+    steps_are_equal: bool  # in length
     second: float  # what the second longest gap between two cells adds to their distance, for each cell of it
     third: float
 
     # By position.
     price: Float64s  # for a step of length 1; inf where there is none
-    exits: Bytes  # bit d: the level step d is legal, at the price of the position that it enters
+    exits: Bytes  # bit d: the level step d is legal at full size, at the price of the position that it enters
     entries: Bytes  # bit d: the neighbour in direction d is a place to be, and has an exit to here
-    exits_3d: UInt32s  # the same for the directions from 8 on
+    exits_3d: UInt32s  # the same for the other directions
     entries_3d: UInt32s
-    flags: UInt16s  # empty for a bare layer, and then so is `notes`
+    flags: UInt32s  # empty for a bare layer, and then so is `notes`
     notes: Int32s
     bare_note: int
     bare_flags: int
@@ -100,11 +110,12 @@ class Grid(Bundle):
     has_floors: bool
     danger: Float64s  # by cell; empty if there is none
 
-    has_special: bool  # any edges, leaps or descents
+    has_special: bool  # any edges, squeezes, leaps or descents
     edges: Edges
     has_edges: bool
     link_floor: float  # no link costs less
     link_rate: float  # nor less than this for each unit of the distance that it spans
+    squeezes: Squeezes
     leap_price: Float64s  # a plane for level runs and one for upward ones; empty if there are no leaps
     leap_notes: Int32s
     leap_exits: UInt32s
@@ -113,25 +124,8 @@ class Grid(Bundle):
     descend_cost: float  # inf if there are no descents
 
     cheapest: float  # no step costs less, for each unit of length
-    usual_price: float  # the level price of the first open position that was priced
-    unusual: int  # how many open positions have another level price than that
-
-
-@inline
-def coordinates(grid: Grid, cell: int) -> tuple[int, int, int]:
-    row = quotient(cell, grid.cols)
-    level = quotient(row, grid.rows) if grid.levels > 1 else 0
-    return level, row - level * grid.rows, cell - row * grid.cols
-
-
-@inline
-def cell_in(grid: Grid, state: int) -> int:
-    return state - grid.cells if state >= grid.cells else state
-
-
-@inline
-def on_map(grid: Grid, level: int, row: int, col: int) -> bool:
-    return 0 <= level < grid.levels and 0 <= row < grid.rows and 0 <= col < grid.cols
+    usual_price: float  # the commonest level price in a sample of the open positions
+    unusual: int  # how many open positions have another
 
 
 @inline
@@ -142,41 +136,12 @@ def flags_at(grid: Grid, cell: int) -> int:
 
 
 @inline
-def side_at(grid: Grid, position: int) -> int:
-    """Return the side of the body at a position: one less than its size where it has to squeeze."""
-    return grid.size if grid.size == 1 or grid.flags[position] & FITS else grid.size - 1
+def note_at(grid: Grid, place: int) -> int:
+    """Return the note that goes with `grid.price[place]`."""
+    return grid.notes[place] if len(grid.notes) else grid.bare_note
 
 
 @inline
-def steps_from(grid: Grid, position: int, backward: bool) -> int:
-    """Return the mask of directions in which a position has an exit or, going backward, an entry."""
-    mask = grid.entries[position] if backward else grid.exits[position]
-    if grid.levels > 1:
-        mask |= grid.entries_3d[position] if backward else grid.exits_3d[position]
-    return mask
-
-
-@inline
-def step_length(grid: Grid, direction: int, odd: int) -> float:
-    return grid.length[direction] + (odd & grid.flips[direction])
-
-
-@inline
-def distance(grid: Grid, levels: int, rows: int, cols: int, odd: int) -> float:
-    """Return the length of a walk over open ground that closes three gaps."""
-    longest = max(levels, max(rows, cols))
-    shortest = min(levels, min(rows, cols))
-    middle = levels + rows + cols - longest - shortest
-    if grid.alternating:
-        return float(longest if odd == NO_PARITY else longest + ((middle + odd) >> 1))
-    return longest + grid.second * middle + grid.third * shortest
-
-
-@inline
-def sign(gap: int) -> int:
-    return int(gap > 0) - int(gap < 0)
-
-
-@inline
-def direction_towards(grid: Grid, d_level: int, d_row: int, d_col: int) -> int:
-    return grid.direction_of[9 * d_level + 3 * d_row + d_col + 13]
+def squeeze_plane(squeezes: Squeezes, is_full: bool, door: bool, kind: int) -> int:
+    """Number the plane for entering a full or a squeezed position, through a closed thin door or not."""
+    return (2 * kind + is_full) * (1 + squeezes.has_doors) + door

@@ -1,209 +1,243 @@
-"""What a kernel is asked (`Ask`), the buffers that it works in (`Work`), and the ways that it can fail."""
+"""One thread's buffers, which are all that a query writes. Each bundle names the module that owns it."""
 
 from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, bundle
-from ..compiler.jit import Switch
-from ..compiler.lanes import RISE_LANES
-from .heap import Heap
-from .hierarchy import Hierarchy, Scratch
-from .queue import Queue
-
-# Variants of the loops.
-GENERAL = Switch("general")  # levels, parity, special moves, creatures, danger, breath, stops, and any kind of goal
-DETAILED = Switch("detailed")  # trails carry modes, checks, creatures and danger
-AIMED = Switch("aimed")  # A*, not Dijkstra
-BACKWARD = Switch("backward")  # costs to the seeds, not from them
-LANDMARKS = Switch("landmarks")
-GUIDED = Switch("guided")  # `ask.guide` bounds the cost to go
-JUMPING = Switch("jumping")
-HIERARCHY = Switch("hierarchy")
-FLOODING = Switch("flooding")
-LABELLED = Switch("labelled")
-
-# Kernels cannot allocate. They return one of these, and the caller grows that buffer and asks again.
-FULL_QUEUE, FULL_PATH, FULL_TRAIL, FULL_FOUND, FULL_LABELS, FULL_MOVES, UNEQUIPPED = range(-1, -8, -1)
-# The answer of this variant broke a condition that it left out, so a more careful one is needed.
-TOO_SIMPLE = -8
-# Past a limit.
-TOO_MUCH_EFFORT, TOO_LONG_A_LEAP = -9, -10
-WRONG_CREATURE = -11  # the one at the start is not the mover
-RESTART = -12  # within a kernel only
-
-# What `Ask.aim` may be.
-AT_CELL, AT_MARKS, AT_SEEDS, DOWNHILL = range(4)
-EXACT_MARK, RANGED_MARK, DONE_MARK = 1, 2, 4
-
-ANYONE, NOBODY = -1, -2  # as the slot of the mover: whoever stands at the start, or no creature
-LANDMARK_COLUMNS = RISE_LANES
+from .grid import Box
 
 
 @bundle
-class Crowd(Bundle):
-    """The creatures, as one mover sees them."""
+class Heap(Bundle):
+    """`search.heap`. `keys[0]` is the least key while `size` > 0."""
 
-    counts: Int64s  # by cell: the sum of the `stake`s of those that cover it
-    occupied: Bytes  # by cell: whether that is not 0, in less cache
-    first_at: Int32s  # by cell: a list of the slots, each plus 1, whose own cell it is
-    next_at: Int32s  # by slot, as are the rest
-    anchor: Int32s
-    span: Int32s
-    stake: Int64s
-    likeness: Bytes
-    tumbles: bool
+    size: int
+    keys: Float64s
+    items: Int32s
 
 
 @bundle
-class Jumps(Bundle):
-    """What jump search reads on a uniform map."""
+class Queue(Bundle):
+    """`search.queue`."""
 
-    pattern: Bytes  # by cell: its exits, with the diagonal ones even where the rules have none
-    successors: Bytes  # by 256 × the direction of arrival + the cell's pattern
-    onward: Bytes  # by direction: its successors on open ground
-    bits: Int64s  # for each axis direction and 64 cells, a word of where a run stops and a word of where it forks
-    layout: Int64s  # by 3 × direction: the bit of cell (0, 0) in its plane, and what a row and a column add
-    scanned: int  # the directions that have runs; the others are swept a cell at a time
-    diagonal: float  # strictly between 1 and 2, or 2 where there are no diagonals
-    enough: float  # an answer this close to the lower bound is optimal in the true lengths
+    heads: Int32s  # the newest entry of each bucket, or -1
+    filled: Int64s  # a bit for each bucket that may have one
+    item: Int32s  # by entry
+    key: Float64s
+    older: Int32s  # the next entry of its bucket, or of the spare list
+    heap: Heap
+    origin: float  # the key at which bucket 0 starts
+    scale: float  # buckets for each unit of key; NaN sends everything through the heap, in exact order
+    bucket: int
+    floor: float
+    size: int
+    used: int
+    spare: int
 
 
 @bundle
-class Ask(Bundle):
-    """One question. Kernels only read it, so threads may share one."""
+class Meter(Bundle):
+    """`search.exploring`: how far a search has got."""
 
-    has_crowd: bool
-    crowd: Crowd
-    mover_slot: int
-    caution: float
-    weighs_danger: bool  # if only to break ties
-    odd: int  # the parity at the start
-    lungs: float  # what consecutive wet steps may cost; inf if that cannot matter
-    held: float  # how much of that is spent at the start
-    ignores_breath: bool  # labels track it, to see whether it matters, but are not held to it
-    has_stops: bool
-    stop: Bytes  # cells that end a move
-    most_moves: int
-    rations: bool  # the budget is a limit of its own, not a bound on what is minimised
+    fault: int
+    expansions: int
+    effort: int
+    pause_at: int  # see `is_due_to_pause`
+    is_paused: bool
 
-    aim: int
-    ranged_goals: Int32s  # the cells with RANGED_MARK
-    exact_goals: Int32s
-    within: int
-    needs_sight: bool
-    guide: Float64s  # by state: no way on to the goal weighs less
-    endings: Float64s  # by cell, for AT_SEEDS: what it adds to end there
-    least: float  # the least value of any seed
 
-    teleports: int  # how many; -1 for any number
-    teleport_range: float  # in cells
-    teleport_cost: float
-    teleport_sight: bool
+@bundle
+class Trip(Bundle):
+    """`search.trips`: the one start and goal in hand."""
 
-    regions: Int32s  # a union-find forest over positions, or empty
-    unprepared: bool  # the choice among equal routes must not depend on whether the finder was prepared
-    jumps: Jumps
-    hierarchy: Hierarchy
-    landmarks: Int32s  # by position, LANDMARK_COLUMNS potentials: none rises by more than a move costs
-    landmark_unit: float
-    landmark_slack: int
-    landmarks_reverse: bool  # every step goes both ways and is equally long
-    units: Bytes  # by position: its price as a multiple of `unit`
-    unit: float
+    start: int  # a cell, or FROM_SEEDS
+    mover: int  # its slot, or NOBODY
+    goal: int
+    goal_span: int
+    goal_kind: int
+    budget: float
+    most: float  # the budget with its tolerance
+    line_cost: float  # of the straight line, if that is legal
 
-    starts: Int32s  # of a batch, or the seeds of a sweep
-    start_slots: Int32s  # or empty, for ANYONE
-    goals: Int32s
-    amounts: Float64s  # a budget for each start or a value for each seed; if there is one, it serves all
-    tallies: Int32s  # out: how many records each start gave, or its failure
+
+@bundle
+class Aim(Bundle):
+    """`search.heuristics`, and the hook `prime_index`."""
+
+    frame: Box  # holds every block where the route may end
+    discount: float  # the heuristic is multiplied by this
+    link_cap: float  # no route by a link costs less
+    keeps_parity: bool  # the route is one walk, so every second diagonal of it is dear
+    skip_unit: float  # with SKIPPING: the width of a bucket,
+    skip_tie: float  # the difference below which two weights are the same,
+    skip_slack: float  # and how near to the lower bound an answer is optimal
+
+
+@bundle
+class Best(Bundle):
+    """`search.endings`: the best ending so far."""
+
+    end: int  # a state or a label; -1 if there is none yet
+    value: float
+    tie: float
+    hitches: int
+    bound: float  # no key from here up can matter
+    has_pruned: bool  # something was left out for that
+
+
+@bundle
+class States(Bundle):
+    """`search.best_first`; the other loops leave their answers here too. Between queries `weight` is all inf."""
+
+    weight: Float64s  # cost + caution × danger
+    parent: Int32s  # its complement while the state waits in the queue
+    danger: Float64s
+    hitches: Int64s
+    held: Float64s
+    touched: Int32s  # those whose weight is set
+    count: int
+    expanding: Int32s
 
 
 @bundle
 class Labels(Bundle):
-    """Ways to reach states. A label is an index into these planes."""
+    """`search.labels`: paths to states. A label is an index into these planes."""
 
-    first: Int32s  # by state: a list of its labels that nothing dominates; 0 ends it
+    first: Int32s  # by home: a list of labels that nothing dominates; 0 ends it
+    settled: Int32s  # by state: its best label
     next: Int32s
+    home: Int32s  # the state or, for a label with a band, a hash past the states
+    band: Int64s
     state: Int32s
     parent: Int32s
     via: Int32s
     moves: Int32s
-    jumps: Bytes  # teleports spent
+    teleports: Bytes
     status: Bytes
     weight: Float64s
     danger: Float64s
+    hitches: Int64s
     spent: Float64s  # in this move
     held: Float64s
     heap: Heap
     count: int
+    last_key: float
+
+
+@bundle
+class Flood(Bundle):
+    """`search.flood`. An entry is an index into `States.touched`."""
+
+    seen: Bytes  # by cell, with a margin of cols + 1 before and cols + 2 after; all 0 between queries
+    buckets: Int32s  # the newest entry of each, or -1
+    older: Int32s  # by entry
+    gathering: Int32s
+    time: int  # in units
+    waiting: int
+
+
+@bundle
+class Enclosure(Bundle):
+    """`search.enclosure`: the cells from which the goal can be reached, if the start is not among them."""
+
+    inside: Bytes  # by cell; all 0 between uses
+    cells: Int32s
+    count: int
+
+
+@bundle
+class Light(Bundle):
+    """`geometry.light`."""
+
+    cells: Int32s
+    count: int
+    low: Float64s  # by line, for two ranks in turn: the slopes of the rays that get through a cell
+    high: Float64s
+
+
+@bundle
+class Hops(Bundle):
+    """`rules.hops`: those from or to one state."""
+
+    state: Int32s
+    via: Int32s
+    cost: Float64s
+    danger: Float64s
+    count: int
+
+
+@bundle
+class Steps(Bundle):
+    """`rules.hops`: those of one hop."""
+
+    state: Int32s
+    note: Int32s
+    price: Float64s
+
+
+@bundle
+class Path(Bundle):
+    """`output.tracing`: hops, as the state that each ends in and how it is made, from `first` to the planes' end."""
+
+    origin: int  # the state that it starts in
+    state: Int32s
+    via: Int32s
+    first: int
+
+
+@bundle
+class Drawing(Bundle):
+    """`output.drawn`: cells to be followed and, for each state of each, the cheapest reading up to there."""
+
+    cells: Int32s
+    cost: Float64s
+    before: Int32s
+    via: Int32s
+    reached: int  # how many steps could be taken
+
+
+@bundle
+class Records(Bundle):
+    """`output.records`. Both planes view the same bytes. The totals are those of the move being written."""
+
+    floats: Float64s
+    ints: Int32s
+    count: int
+    cost: float
+    danger: float
+    held: float
+    hitches: int  # of all its moves
+    has_danger: bool  # in any of them
+
+
+@bundle
+class Found(Bundle):
+    """`entry`: cells with a number each, such as an area."""
+
+    cell: Int32s
+    value: Float64s
+    moves: Int32s
+    count: int
+    is_listed: Bytes  # by cell; all 0 between queries
+    next_source: int  # where a paused look for cells in range goes on
+    next_line: int
 
 
 @bundle
 class Work(Bundle):
-    """One thread's buffers. Between queries `weight` is all inf, and `lifted`, `marks` and `seen` are all 0."""
-
-    weight: Float64s  # by state: cost + caution × danger
-    parent: Int32s  # by state; its complement while the state waits in the queue
-    danger: Float64s
-    held: Float64s
-    touched: Int32s  # the states whose weight is set
-    touched_count: int
-    taken: Int32s  # the few states that are being expanded
+    meter: Meter
+    trip: Trip
+    aim: Aim
+    best: Best
+    states: States
     queue: Queue
     labels: Labels
-    scratch: Scratch
-
-    seen: Bytes  # for flood, with a margin of cols + 1 before it and cols + 2 after
-    buckets: Int32s
-    lifted: Int64s  # added to `crowd.counts` for this query
-    marks: Bytes
-    target: Int32s  # the goal's landmark potentials
-
-    start: int
-    goal: int
-    budget: float  # with its tolerance
-    bound: float  # no key from here up can matter
-    pruned: bool  # something was left out for that
-    haste: float  # the heuristic's price for each unit of length
-    heuristic_cap: float
-    keeps_parity: bool  # the way is one walk, so every second diagonal of it is dear
-    best: float
-    best_tie: float
-    best_end: int  # a state or a label; -1 if there is none yet
-    fault: int
-    effort: int
-    low_level: int  # a box that holds every position where the route may end
-    high_level: int
-    low_row: int
-    high_row: int
-    low_col: int
-    high_col: int
-
-    # The moves from one state.
-    move_state: Int32s
-    move_via: Int32s
-    move_cost: Float64s
-    move_danger: Float64s
-    move_count: int
-    # The steps of one move.
-    step_cell: Int32s
-    step_note: Int32s
-    step_price: Float64s
-    # A way, as the state that each move ends in and how it is made, from `path_first` to the end of the planes.
-    path_state: Int32s
-    path_via: Int32s
-    path_first: int
-    # Cells to be followed and, for each of them and each parity, the cheapest way to read them up to there.
-    drawn_cell: Int32s
-    drawn_cost: Float64s
-    drawn_from: Int32s
-    drawn_via: Int32s
-    # Routes, as records of 24 bytes: running cost and danger as floats, then cell and note. Both planes view them.
-    trail_floats: Float64s
-    trail_ints: Int32s
-    trail_size: int
-    trail_cost: float  # of the move being written
-    trail_danger: float
-    trail_held: float
-    # Cells with a number each, such as an area.
-    found_cell: Int32s
-    found_cost: Float64s
-    found_moves: Int32s
-    found_size: int
+    flood: Flood
+    enclosure: Enclosure
+    light: Light
+    hops: Hops
+    steps: Steps
+    path: Path
+    drawing: Drawing
+    records: Records
+    found: Found
+    outcomes: Int32s  # for each trip of one call: how many records or cells it gave, or its failure
+    stakes: Int64s  # by cell: added to `Crowd.counts`; all 0 between queries
+    goal_marks: Bytes  # by cell; all 0 between queries

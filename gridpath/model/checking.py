@@ -1,5 +1,6 @@
 """Checks for numbers, names and mappings as they come in. Each returns the value in its one stored form."""
 
+import enum
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,7 +13,7 @@ from .limits import MAX_DC, MAX_FACTOR, MAX_NUMBER, MIN_FACTOR
 
 T = TypeVar("T")
 Factor = float | str
-Team = str | int | None
+Team = str | int | enum.Enum | None
 
 NAMED_FACTORS = {"double": 2.0, "normal": 1.0, "half": 0.5, "quarter": 0.25, "none": 0.0}
 _MOST_ITEMS = 2**25  # in a Python collection; arrays may be as large as the map
@@ -133,7 +134,9 @@ def name(value: Any, what: str) -> str:
 
 
 def team(value: Any) -> Team:
-    """Return a team: a name, a whole number or None."""
+    """Return a team: a name, a whole number or None. A member of an enum that is neither goes by its own name."""
+    if isinstance(value, enum.Enum):
+        value = value.value if isinstance(value, int | str) else f"{type(value).__name__}.{value.name}"
     if _is_a(value, int | np.integer):
         return int(value)
     return None if value is None else name(value, "team")

@@ -10,8 +10,9 @@ from .cells import Cell, Indices, cell_of, cells_of
 from .checking import Team
 from .errors import InvalidValueError, LimitError, UnknownNameError, unknown_name
 from .ground import Ground
+from .guard import Guard
 from .limits import MAX_CREATURES
-from .store import EDITING, Parts, Store
+from .store import Parts, Store
 
 # A creature has a slot in these parts. A free slot has the span 0.
 ANCHOR = "anchor"  # the flat index of its own cell
@@ -49,11 +50,17 @@ class Roster(Store):
         self._large: set[int] = set()
         self.slots: dict[str, int] = {}
         if parts:
-            self._free = np.flatnonzero(parts[SPAN] == 0).tolist()
-            self._cover = np.zeros(ground.cells, np.int32)
-            for slot, (name, _, size) in sorted(parts[WHO].items(), key=lambda item: item[0]):
-                self._enrol(slot, name, size)
-                self._cover[self._body(slot)] += 1
+            self._recount()
+
+    def _recount(self) -> None:
+        self._free = np.flatnonzero(self.parts[SPAN] == 0)[::-1].tolist()
+        self._cover = np.zeros(self._ground.cells, np.int32)
+        who, placed = self.parts[WHO], self.slots
+        self.slots, self._large = {}, set()
+        order = {name: number for number, name in enumerate(placed)}
+        for slot in sorted(who, key=lambda slot: (order.get(who[slot][0], len(order)), slot)):
+            self._enrol(slot, who[slot][0], who[slot][2])
+            self._cover[self._body(slot)] += 1
 
     def slot_of(self, name: Any) -> int:
         """Return a creature's slot, or raise `UnknownNameError`."""
@@ -81,12 +88,13 @@ class Roster(Store):
         if len(self.slots) >= MAX_CREATURES:
             raise LimitError(f"A world is limited to {MAX_CREATURES:,} creatures.")
         span = self._fitting_span(name, anchor, size)
+        if not share and self.slots:
+            self._check_vacant(name, anchor, span, None)
         if not self._free:
             self._add_slots()
-        if not share:
-            self._check_vacant(name, anchor, span, None)
-        slot = self._free.pop()
+        slot = self._free[-1]
         self._put(slot, anchor, span)
+        self._free.pop()
         self.write(WHO, slot, (name, team, size))
         self._enrol(slot, name, size)
 
@@ -114,16 +122,14 @@ class Roster(Store):
             spans[position] = self._fitting_span(name, int(anchors[position]), size)
         left = self._bodies(self.parts[ANCHOR][slots], self.parts[SPAN][slots])
         entered = self._bodies(anchors, spans)
-        self._shift_cover(left, entered)
-        if not share and (shared := entered[self._cover[entered] > 1]).size:
-            self._shift_cover(entered, left)
-            after, spans_after = self.parts[ANCHOR].copy(), self.parts[SPAN].copy()
-            after[slots], spans_after[slots] = anchors, spans
-            first, second = (self.parts[WHO][slot][0] for slot in self._covering(shared[0], after, spans_after)[:2])
-            raise self._occupied(first, shared[0], second)
-        self.log(slots, len(slots))
         self.write(ANCHOR, slots, anchors)
         self.write(SPAN, slots, spans)
+        self.log(slots, len(slots))
+        np.add.at(self._cover, left, np.int32(-1))
+        np.add.at(self._cover, entered, np.int32(1))
+        if not share and (shared := entered[self._cover[entered] > 1]).size:
+            sharers = self._covering(shared[0])[:2]
+            raise self._occupied(self.parts[WHO][sharers[0]][0], shared[0], self.parts[WHO][sharers[1]][0])
 
     def remove(self, name: str) -> None:
         slot = self.slot_of(name)
@@ -166,15 +172,12 @@ class Roster(Store):
         self._free = list(range(2 * count + 15, count - 1, -1))
 
     def _put(self, slot: int, anchor: int, span: int) -> None:
-        self.log(slot)
-        self._cover[self._body(slot)] -= 1
+        left = self._body(slot)
         self.write(ANCHOR, slot, anchor)
         self.write(SPAN, slot, span)
-        self._cover[self._body(slot)] += 1
-
-    def _shift_cover(self, left: Indices, entered: Indices) -> None:
-        np.add.at(self._cover, left, np.int32(-1))
-        np.add.at(self._cover, entered, np.int32(1))
+        self.log(slot)
+        self._cover[left] -= 1
+        self._cover[self._block(anchor, span)] += 1
 
     def _body(self, slot: int) -> Any:
         return self._block(int(self.parts[ANCHOR][slot]), int(self.parts[SPAN][slot]))
@@ -210,10 +213,11 @@ class Roster(Store):
         block = np.atleast_1d(self._block(anchor, span))
         own = 0 if own_slot is None else np.isin(block, self._body(own_slot))
         if (taken := block[self._cover[block] > own]).size:
-            others = self._covering(taken[0], self.parts[ANCHOR], self.parts[SPAN])
+            others = self._covering(taken[0])
             raise self._occupied(name, taken[0], self.parts[WHO][others[others != own_slot][0]][0])
 
-    def _covering(self, index: int, anchors: Indices, spans: Indices) -> Indices:
+    def _covering(self, index: int) -> Indices:
+        anchors, spans = self.parts[ANCHOR], self.parts[SPAN]
         gaps = np.array(cell_of(index, self._ground.shape)) - cells_of(anchors, self._ground.shape)
         within = ((gaps[:, -2:] >= 0) & (gaps[:, -2:] < spans[:, None])).all(axis=1)
         return np.flatnonzero(within & (gaps[:, :-2] == 0).all(axis=1))
@@ -229,11 +233,11 @@ _NOBODY: Any = np.zeros(0, np.int32)
 class Creatures(Mapping[str, Creature]):
     """A read-only view of a world's creatures, by name."""
 
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, roster: Roster, guard: Guard) -> None:
+        self._roster, self._guard = roster, guard
 
     def __getitem__(self, name: str) -> Creature:
-        with EDITING:
+        with self._guard.lock:
             return self._roster.describe(self._roster.slot_of(name))
 
     def __contains__(self, name: object) -> bool:

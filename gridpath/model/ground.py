@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .cells import Indices, Shape
 from .planes import DTYPES, Selection
 from .store import Parts, Store
-from .terrain import PlaneKey
+from .terrain import DANGER, PlaneKey
 
 WALLS = "walls"  # {(low index, high index): WALL or WINDOW}
 WALL, WINDOW = 1, 2
@@ -20,7 +20,7 @@ _CELLS_PER_EDGE = 256  # a finder builds about this many cells in the time that 
 
 
 class Ground(Store):
-    """Planes by `PlaneKey`, and the three tables. The log holds indices of cells, or `(table, pair)`."""
+    """Planes by `PlaneKey`, and the three tables. The log holds indices of cells, `(DANGER, indices)` or `(table, pair)`."""
 
     __slots__ = ("cells", "shape")
 
@@ -55,18 +55,21 @@ class Ground(Store):
                 return None
             changed = positions if isinstance(indices, slice) else indices[positions]
             values = {key: value[positions] if np.ndim(value) else value for key, value in values.items()}
-        self.log(changed, 1 if isinstance(changed, int) else changed.size)
         for key in planes:
             if key in fresh:
                 self.replace(key, fresh[key])
             self.write(key, changed, values[key])
+        self.log(
+            (DANGER, changed) if len(planes) == 1 and DANGER in planes else changed,
+            np.size(changed) if type(changed) is not int else 1,
+        )
         return changed
 
     def set_edge(self, table: str, pair: tuple[int, int], value: float | None) -> None:
         """Set or, with None, remove an entry of one of the tables."""
         if self.parts[table].get(pair) != value:
-            self.log((table, pair))
             self.write(table, pair, value)
+            self.log((table, pair))
 
     def set_edges(self, table: str, pairs: Indices, value: float | None) -> None:
         """Do `set_edge` for each row of an n × 2 array. Past a few, followers are quicker to start afresh."""
@@ -76,8 +79,8 @@ class Ground(Store):
             for pair in changed:
                 self.set_edge(table, pair, value)
         else:
-            self.outrun_followers()
             self.write_many(table, changed, value)
+            self.outrun_followers()
 
     def admitted(self, indices: Any) -> Any:
         """Return whether some layer admits each cell."""

@@ -86,7 +86,7 @@ def _paint(ids: NDArray[Any], legend: Mapping[Any, Any], rules: Rules, name_unkn
             raise UnknownNameError(
                 f"The legend lacks the {name_unknown(int(np.argmax(keys == row)))}. Give it a gp.Terrain in the legend."
             )
-        for key, value in plane_values(_terrain(legend[terrain_id]), rules).items():
+        for key, value in plane_values(terrain_of(legend[terrain_id]), rules).items():
             if key not in tables:
                 tables[key] = np.zeros(table_size, planes.DTYPES[key[0]])
             tables[key][row] = value
@@ -95,6 +95,8 @@ def _paint(ids: NDArray[Any], legend: Mapping[Any, Any], rules: Rules, name_unkn
     return {key: table.take(keys) for key, table in tables.items()}
 
 
-def _terrain(entry: Any) -> Terrain:
-    """A legend's entry may borrow a character of the default legend."""
-    return LEGEND[entry] if isinstance(entry, str) and entry in LEGEND else entry
+def terrain_of(entry: Any) -> Terrain:
+    """A character of the default legend stands for its terrain."""
+    if isinstance(entry, str) and entry not in LEGEND:
+        raise UnknownNameError(f"The default legend has no character {brief(entry)}. It has: {' '.join(LEGEND)}")
+    return LEGEND[entry] if isinstance(entry, str) else entry

@@ -87,16 +87,29 @@ def select(where: Any, shape: Shape) -> tuple[Selection, Shape]:
         indices = np.flatnonzero(mask(array, shape, "The mask"))
     elif array.ndim == 1 and array.size:
         return index_of(array, shape), ()
-    elif array.size == 0 or (array.shape[1:] == (len(shape),) and array.shape != shape):
+    elif array.size == 0 or (array.shape[1:] == (len(shape),) and (array.shape != shape or _lists_cells(where))):
         indices = indices_of(array, shape)
     else:
         raise InvalidTypeError(f"where must be a cell, cells, slices, a boolean mask or ..., not {brief(where)}.")
     return indices, indices.shape
 
 
-def selected_values(kind: str, values: Any, selection: tuple[Selection, Shape], shape: Shape, what: str) -> Any:
-    """Return one checked value, or a flat array of one for each selected cell. A whole map of values will do."""
-    indices, selected_shape = selection
+def _lists_cells(where: Any) -> bool:
+    """On a map two columns wide, only tuples tell a list of cells from a mask of ones and zeros."""
+    return isinstance(where, list) and all(isinstance(cell, tuple) for cell in where)
+
+
+def _last_of_each(indices: Selection, values: Any) -> tuple[Selection, Any]:
+    """Where a cell is named more than once, keep only its last value."""
+    if not isinstance(indices, np.ndarray) or (indices[1:] > indices[:-1]).all():
+        return indices, values
+    distinct, last = np.unique(indices[::-1], return_index=True)
+    return distinct, values[::-1][last]
+
+
+def read_edit(kind: str, where: Any, values: Any, shape: Shape, what: str) -> tuple[Selection, Any]:
+    """Return the cells named, and one checked value or a flat array of one for each. A whole map of values will do."""
+    indices, selected_shape = select(where, shape)
     array = numbers(values, what)
     if array.ndim:
         if array.shape == shape and array.shape != selected_shape:
@@ -115,7 +128,7 @@ def selected_values(kind: str, values: Any, selection: tuple[Selection, Shape], 
 
     _check(kind, array, what, locate)
     array = array.astype(DTYPES[kind], copy=False)
-    return array.reshape(-1) if array.ndim else array[()]
+    return _last_of_each(indices, array.reshape(-1)) if array.ndim else (indices, array[()])
 
 
 def _select_box(parts: tuple[Any, ...], shape: Shape) -> tuple[Indices, Shape]:

@@ -1,7 +1,5 @@
 """Editable state with a log of what changed, for finders to follow, and cheap snapshots, for results to keep."""
 
-import os
-import threading
 import weakref
 from collections import deque
 from collections.abc import Hashable
@@ -10,20 +8,15 @@ from typing import Any
 
 import numpy as np
 
-# Held for every edit, and while a finder catches up with edits. Searches run without it.
-EDITING = threading.RLock()
-if hasattr(os, "register_at_fork"):
-    # A child must not inherit half an edit, or a lock whose thread is gone.
-    os.register_at_fork(before=EDITING.acquire, after_in_parent=EDITING.release, after_in_child=EDITING._at_fork_reinit)  # type: ignore[attr-defined]
-
 Parts = dict[Hashable, Any]  # each a flat array or a dict
+Undo = tuple[Hashable, Any, Any]  # a part's key, an index and what was there; or None, a key and the old part
 _ENTRY_WEIGHT = 16  # an entry of a log takes about as much room and time as this many cells
 
 
 class Store:
-    """Flat arrays and dicts that change only through these methods, with `EDITING` held."""
+    """Flat arrays and dicts that change only through these methods, within `Guard.edit`."""
 
-    __slots__ = ("_changes", "_era", "_latest", "_patience", "_weight", "parts", "version")
+    __slots__ = ("_changes", "_era", "_journal", "_latest", "_patience", "_weight", "parts", "version")
 
     def __init__(self, parts: Parts, size: int) -> None:
         self.parts = parts
@@ -33,6 +26,7 @@ class Store:
         self._patience = size + 4096 * _ENTRY_WEIGHT  # past this much history, starting afresh is as cheap
         self._era: weakref.ref[_Era] | None = None
         self._latest: weakref.ref[Snapshot] | None = None
+        self._journal: list[Undo] = []  # of the edit in hand
 
     def log(self, change: Any, cells: int = 1) -> None:
         """Start a new version, noting for followers what is about to change."""
@@ -58,40 +52,59 @@ class Store:
     def write(self, key: Hashable, index: Any, value: Any) -> None:
         """Set `parts[key][index]`. In a dict, None removes the entry."""
         part = self.parts[key]
-        if self._era is not None:
-            self._remember(key, index, part.get(index) if type(part) is dict else part[index])
+        self._remember(key, index, part.get(index) if type(part) is dict else part[index])
         _assign(part, index, value)
 
     def write_many(self, key: Hashable, indices: list[Any], value: Any) -> None:
         """`write` one value to many entries of a dict."""
         self._end_era()
+        part = self.parts[key]
+        self._journal += [(key, index, part.get(index)) for index in indices]
         if value is None:
             for index in indices:
-                self.parts[key].pop(index, None)
+                part.pop(index, None)
         else:
-            self.parts[key].update(dict.fromkeys(indices, value))
+            part.update(dict.fromkeys(indices, value))
 
     def replace(self, key: Hashable, part: Any) -> None:
         """Add a part, or swap it for another."""
-        if self._era is not None:
-            self._remember(None, key, self.parts.get(key))
-        self.parts[key] = part
+        self._remember(None, key, self.parts.get(key))
+        _assign(self.parts, key, part)
+
+    def commit(self) -> None:
+        self._journal.clear()
+
+    def roll_back(self) -> None:
+        """Undo the edit in hand. If this is interrupted in turn, it can be called again."""
+        if self._journal:
+            self.outrun_followers()
+            self._end_era()
+            for key, index, old in reversed(self._journal):
+                if key is None or key in self.parts:
+                    _assign(self.parts if key is None else self.parts[key], index, old)
+            self._recount()
+            self.commit()
+
+    def _recount(self) -> None:
+        """Work out again whatever follows from the parts."""
 
     def snapshot(self) -> "Snapshot":
         """Return a handle on the present state. It copies nothing until it is both out of date and read."""
-        with EDITING:
-            latest = self._latest() if self._latest else None
-            if latest is None or latest.version != self.version:
-                era = self._open_era() or _Era(self.parts)
-                latest = Snapshot(self.version, era)
-                self._era, self._latest = weakref.ref(era), weakref.ref(latest)
-            return latest
+        latest = self._latest() if self._latest else None
+        if latest is None or latest.version != self.version:
+            era = self._open_era() or _Era(self.parts)
+            latest = Snapshot(self.version, era)
+            self._era, self._latest = weakref.ref(era), weakref.ref(latest)
+        return latest
 
     def _open_era(self) -> "_Era | None":
         return self._era() if self._era else None
 
     def _remember(self, key: Hashable, index: Any, old: Any) -> None:
-        era = self._open_era()
+        self._journal.append((key, index, old))
+        if self._era is None:
+            return
+        era = self._era()
         if era is None or era.weight > self._patience:  # a result kept for ever must not keep every later edit
             self._end_era()
         else:
@@ -110,7 +123,7 @@ class _Era:
 
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
-        self.undo: list[tuple[Hashable, Any, Any]] = []
+        self.undo: list[Undo] = []
         self.weight = 0
 
 
@@ -126,15 +139,14 @@ class Snapshot:
         self._position = len(era.undo)
 
     def restore(self) -> Parts:
-        """Return a copy of the store's parts as they were."""
-        with EDITING:
-            parts = _copy(self._era.parts)
-            for key, index, old in reversed(self._era.undo[self._position :]):
-                if key is None:
-                    _assign(parts, index, None if old is None else old.copy())
-                else:
-                    _assign(parts[key], index, old)
-            return parts
+        """Return a copy of the store's parts as they were. The caller holds the world's lock."""
+        parts = _copy(self._era.parts)
+        for key, index, old in reversed(self._era.undo[self._position :]):
+            if key is None:
+                _assign(parts, index, None if old is None else old.copy())
+            else:
+                _assign(parts[key], index, old)
+        return parts
 
 
 def _assign(part: Any, index: Any, value: Any) -> None:

@@ -1,6 +1,6 @@
 """The map, and every way to edit it."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from os import PathLike
 from typing import Any
 
@@ -13,12 +13,13 @@ from .checking import Team
 from .creatures import Creature, Creatures, Roster
 from .errors import InvalidValueError
 from .ground import DOORS, LINKS, WALL, WALLS, WINDOW, Ground
-from .legends import planes_from_ids, planes_from_text
+from .guard import Guard
+from .legends import planes_from_ids, planes_from_text, terrain_of
 from .limits import MAX_SIZE
 from .packing import pack, unpack
 from .presets import PLAIN
 from .rules import Rules
-from .store import EDITING, Parts
+from .store import Parts
 from .terrain import DANGER, PlaneKey, Terrain, plane_values
 from .views import Edges, Planes, plane_view
 
@@ -31,7 +32,7 @@ class World:
 
     In the edits, `where` is a cell, a list of cells, slices (`np.s_[2:5, :]`), a boolean mask or `...`. The value is
     one number, one for each cell named, or a whole map of them. An edit takes time in proportion to the cells named,
-    finders follow it by themselves, and one that raises a `GridpathError` has changed nothing.
+    finders follow it by themselves, and one that raises, even by Ctrl-C, is whole or not made.
     """
 
     def __init__(
@@ -94,6 +95,7 @@ class World:
         self._rules = rules
         self._ground = Ground(shape, ground)
         self._roster = Roster(self._ground, roster)
+        self._guard = Guard()
         self._onlooker: Any = None  # what `sight` keeps between calls
 
     @property
@@ -148,7 +150,7 @@ class World:
     @property
     def creatures(self) -> Mapping[str, Creature]:
         """The placed creatures, by name."""
-        return Creatures(self._roster)
+        return Creatures(self._roster, self._guard)
 
     def set_cost(self, where: Any, cost: ArrayLike, mode: str | None = None) -> None:
         """Set the cost of cells in one layer. `mode` may be left out only if the world has one layer."""
@@ -170,12 +172,16 @@ class World:
         """Set the danger of cells, for every finder."""
         self._set_plane(DANGER, where, danger, "danger")
 
-    def set_terrain(self, where: Any, terrain: Terrain) -> None:
-        """Replace all the costs, tags, checks and danger of cells. Thin walls, doors and links stay."""
+    def set_terrain(self, where: Any, terrain: Terrain | str) -> None:
+        """Replace all the costs, tags, checks and danger of cells, by a `Terrain` or a character of `LEGEND`.
+
+        Thin walls, doors and links stay.
+        """
         indices, _ = planes.select(where, self.shape)
-        values = plane_values(terrain, self._rules)
-        with EDITING:
-            self._edit(indices, {key: 0 for key in self._ground.parts if type(key) is tuple} | values)
+        values = plane_values(terrain_of(terrain), self._rules)
+        with self._guard.lock:
+            others = {key: 0 for key in self._ground.parts if type(key) is tuple}
+            self._edit(self._write_planes, indices, others | values)
 
     def set_wall(self, a: Cell, b: Cell, on: bool = True, *, see_through: bool = False) -> None:
         """Put a thin wall between two neighbours, diagonal ones too, or take it away.
@@ -183,9 +189,7 @@ class World:
         With `see_through` it is a window, bars or a portcullis: `sight` passes it, and nothing else does.
         """
         pair, wall = neighbours(a, b, self.shape), _wall(on, see_through)
-        with EDITING:
-            self._ground.set_edge(WALLS, pair, wall)
-            self._roster.refit(np.array(pair))
+        self._edit(self._write_edges, [(WALLS, pair, wall)])
 
     def set_walls(
         self, pairs: ArrayLike | Iterable[tuple[Cell, Cell]], on: bool = True, *, see_through: bool = False
@@ -198,18 +202,13 @@ class World:
         [((0, 0), (0, 1)), ((1, 0), (1, 1))]
         """
         ends, wall = neighbour_pairs(pairs, self.shape), _wall(on, see_through)
-        with EDITING:
-            self._ground.set_edges(WALLS, ends, wall)
-            self._roster.refit(ends.reshape(-1))
+        self._edit(self._write_walls, ends, wall)
 
     def set_door(self, a: Cell, b: Cell, closed: bool = True) -> None:
         """Put a door between two neighbours, in place of any wall, or open or close it. Closed, it tags the step."""
         self._rules.check_tag("door")
         pair, closed = neighbours(a, b, self.shape), checking.flag(closed, "closed")
-        with EDITING:
-            self._ground.set_edge(DOORS, pair, closed)
-            self._ground.set_edge(WALLS, pair, None)
-            self._roster.refit(np.array(pair))
+        self._edit(self._write_edges, [(DOORS, pair, closed), (WALLS, pair, None)])
 
     def link(self, a: Cell, b: Cell, cost: float, *, both_ways: bool = True) -> None:
         """Join two cells, as stairs or a portal do, at a fixed cost of 0 or more."""
@@ -217,30 +216,25 @@ class World:
         cost, both_ways = checking.amount(cost, "cost"), checking.flag(both_ways, "both_ways")
         if source == target:
             raise InvalidValueError(f"A link needs two cells, but both ends are {cell_of(source, self.shape)}.")
-        with EDITING:
-            self._ground.set_edge(LINKS, (source, target), cost)
-            if both_ways:
-                self._ground.set_edge(LINKS, (target, source), cost)
+        self._edit(
+            self._write_edges, [(LINKS, (source, target), cost), (LINKS, (target, source), cost)][: 1 + both_ways]
+        )
 
     def unlink(self, a: Cell, b: Cell) -> None:
         """Remove the links between two cells, both ways, if there are any."""
         pair = index_of(a, self.shape), index_of(b, self.shape)
-        with EDITING:
-            self._ground.set_edge(LINKS, pair, None)
-            self._ground.set_edge(LINKS, pair[::-1], None)
+        self._edit(self._write_edges, [(LINKS, pair, None), (LINKS, pair[::-1], None)])
 
     def place(self, name: str, cell: Cell, *, team: Team = None, size: int = 1, share: bool = False) -> None:
         """Add a creature. It is an error if the name is taken, it does not fit, or it overlaps one without `share`."""
         name, anchor, team = checking.name(name, "name"), index_of(cell, self.shape), checking.team(team)
         size, share = checking.whole(size, "size", 1, MAX_SIZE), checking.flag(share, "share")
-        with EDITING:
-            self._roster.place(name, anchor, team, size, share)
+        self._edit(self._roster.place, name, anchor, team, size, share)
 
     def move(self, name: str, cell: Cell, *, share: bool = False) -> None:
         """Put a placed creature on another cell, with the checks of `place`. No route is needed."""
         anchor, share = index_of(cell, self._ground.shape), checking.flag(share, "share")
-        with EDITING:
-            self._roster.move(name, anchor, share)
+        self._edit(self._roster.move, name, anchor, share)
 
     def move_many(self, names: Iterable[str], cells: ArrayLike, *, share: bool = False) -> None:
         """Move many creatures at once, so that one may take a cell that another leaves. All move, or none."""
@@ -248,13 +242,11 @@ class World:
         anchors, share = indices_of(cells, self.shape), checking.flag(share, "share")
         if len(names) != len(anchors):
             raise InvalidValueError(f"There are {len(names)} names but {len(anchors)} cells.")
-        with EDITING:
-            self._roster.move_many(names, anchors, share)
+        self._edit(self._roster.move_many, names, anchors, share)
 
     def remove(self, name: str) -> None:
         """Take a creature off the map."""
-        with EDITING:
-            self._roster.remove(name)
+        self._edit(self._roster.remove, name)
 
     def sight(self, a: Cell | str, b: Cell | str) -> bool:
         """Return whether two cells, or creatures' own cells, see each other. It is symmetric and ignores creatures."""
@@ -277,23 +269,33 @@ class World:
         return f"<World {self.shape}, layers: {', '.join(self.layers)}; creatures: {len(self.creatures)}>"
 
     def __getstate__(self) -> tuple[Rules, Shape, Parts, Parts]:
-        with EDITING:
+        with self._guard.lock:
             return self._rules, self.shape, pack(self._ground.parts), pack(self._roster.parts)
 
     def __setstate__(self, state: tuple[Rules, Shape, Parts, Parts]) -> None:
         rules, shape, ground, roster = state
         self._adopt(rules, shape, unpack(ground), unpack(roster))
 
-    def _set_plane(self, key: PlaneKey, where: Any, values: Any, what: str) -> None:
-        selection = planes.select(where, self.shape)
-        checked = planes.selected_values(key[0], values, selection, self.shape, what)
-        with EDITING:
-            self._edit(selection[0], {key: checked})
+    def _edit(self, change: Callable[..., None], *arguments: Any) -> None:
+        self._guard.edit((self._ground, self._roster), change, *arguments)
 
-    def _edit(self, indices: planes.Selection, values: Mapping[PlaneKey, Any]) -> None:
+    def _set_plane(self, key: PlaneKey, where: Any, values: Any, what: str) -> None:
+        indices, checked = planes.read_edit(key[0], where, values, self.shape, what)
+        self._edit(self._write_planes, indices, {key: checked})
+
+    def _write_planes(self, indices: planes.Selection, values: Mapping[PlaneKey, Any]) -> None:
         changed = self._ground.edit(indices, values)
         if changed is not None:
             self._roster.refit(changed)
+
+    def _write_edges(self, entries: list[tuple[str, tuple[int, int], Any]]) -> None:
+        for table, pair, value in entries:
+            self._ground.set_edge(table, pair, value)
+        self._roster.refit(np.array(entries[0][1]))
+
+    def _write_walls(self, ends: NDArray[np.int64], wall: int | None) -> None:
+        self._ground.set_edges(WALLS, ends, wall)
+        self._roster.refit(ends.reshape(-1))
 
 
 def _wall(on: Any, see_through: Any) -> int | None:

@@ -1,9 +1,9 @@
 """`Pathfinder` and its results: checking arguments, picking a kernel, and wrapping what it wrote."""
 
-from .area import Area, Areas
-from .field import Field
 from .pathfinder import Pathfinder
-from .route import Route, Routes
+from .results.area import Area, Areas
+from .results.field import Field
+from .results.route import Route, Routes
 from .teleports import TeleportResult
 from .warming import warm_up
 

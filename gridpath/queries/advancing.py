@@ -1,168 +1,163 @@
-"""Answering `advance`: one move each, nearest first, to distinct cells."""
+"""Answering `advance`: one move each, nearest first, to distinct cells.
 
+A mover goes as far down a field as one move takes it. The field knows nothing of budgets, so that is kept only if the
+rest of the way down can be made move by move. If not, the mover takes the first move of a plan. Either the field's value
+or the plan's length then falls with every turn, and it cannot stall.
+"""
+
+import functools
 import math
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 
-from ..kernels.crowd import ALLY, FOE, SHARER
-from ..kernels.sight import mark_resting_places
-from ..kernels.work import DOWNHILL, EXACT_MARK, NOBODY
+from ..kernels.ask import DOWNHILL, NOBODY, Ask, Goal
+from ..kernels.entry.creatures import Answers
+from ..kernels.entry.downhill import walk_down
+from ..kernels.grid import WET
+from ..kernels.rules.crowd import ALLY, FOE, SHARER
 from ..model import InvalidValueError
-from ..model.cells import cell_of, cells_of
-from .field import Field
-from .given import given_steps
-from .goals import Range
-from .places import identify, read_starts
-from .route import Route, cut_short
-from .routing import check_budget, closest_cells, one_goal, search
-from .session import Int32s, Session, Stamp
-from .sweeps import NO_VALUE, Floats, spread
+from ..model.cells import cell_of
+from .courses import Course, courses_down, courses_to
+from .given import given_steps, read_cells
+from .goals import Range, resting_places
+from .places import cells_at, identify, read_place, read_places
+from .planning import plan_moves
+from .results.field import Field
+from .results.route import Route, after_waiting, end_of, indices_in, is_under_water
+from .routing import best_route, costs_to_goal, search
+from .runtime.asks import BARE_ASK, NO_GUIDE
+from .runtime.session import Int32s, Session, Stake
+from .terms import ENDLESS_MOVES, check_budget, continued, stopping_at
 
-_AT_REST = 0  # as a stamp's span: whatever the mover's body is there
+_AT_REST = 0  # as a stake's span: whatever the mover's body is there
 
 
-def advance(session: Session, starts: Any, goal: Any, budget: Any, reach: Range) -> list[Route]:
-    places = read_starts(session, starts)
-    budget, slots = check_budget(budget, session.engine.mover.pace), identify(session, places)
-    origins = places.indices
+def advance(
+    session: Session, starts: Any, goal: Any, budget: Any, stop: Any, breath_left: Any, reach: Range
+) -> list[Route]:
+    places = read_places(session, starts, "start")
+    budget, slots = check_budget(budget, session.engine.mover.pace), identify(session, places).tolist()
+    origins, breaths = cells_at(session, places), _each_breath(breath_left, len(places))
     _check_distinct(session, origins, slots)
-    if session.crowd is None:
-        session.imagine_crowd()
-    stake = FOE if session.engine.mover.team is None else ALLY
+    ask = stopping_at(session, session.asks.claiming, stop).but(mover=NOBODY, breaks_ties=session.asks.may_tie)
+    asks = [continued(session, ask, False, breath) for breath in breaths]
+    own_stake = FOE if session.engine.mover.team is None else ALLY
     standing = [
-        _opposite(session.removal(slot)) if slot >= 0 else (origin, _AT_REST, stake)
+        session.stake_of(slot) if slot >= 0 else (origin, _AT_REST, own_stake)
         for origin, slot in zip(origins.tolist(), slots, strict=True)
     ]
-    unplaced = [stamp for stamp, slot in zip(standing, slots, strict=True) if slot < 0]
-    session.ask.mover_slot = NOBODY
+    unplaced = [stake for stake, slot in zip(standing, slots, strict=True) if slot < 0]
     with ExitStack() as cleanup:
-        apply = cleanup.enter_context(session.stamped(unplaced))
+        # `clear` sees only those who will not make way: creatures outside the pack, and those that have arrived.
+        clear = cleanup.enter_context(session.helper())
+        add, add_to_clear = (cleanup.enter_context(each.staked(unplaced)) for each in (session, clear))
+
+        def make_way(numbers: Int32s) -> None:
+            for number in numbers.tolist():
+                add_to_clear(_opposite(standing[number]))
+
         if isinstance(goal, Field):
-            guides, ends = _guides_of_field(session, goal, len(origins))
+            courses = courses_down(clear, ask, goal, origins, make_way)
         else:
-            guides, ends = _guides_to_goal(session, cleanup, origins, standing, goal, reach)
-        nearness = [(rank, values[origin]) for (rank, values), origin in zip(guides, origins.tolist(), strict=True)]
-        moves: dict[int, Route] = {}
-        for number in sorted(range(len(origins)), key=nearness.__getitem__):
-            moves[number] = _move(session, apply, int(origins[number]), standing[number], guides[number], budget, ends)
+            courses = courses_to(
+                clear, cleanup, ask, read_place(session, goal, "The goal"), reach, budget, origins, make_way
+            )
+        turn, moves = _Turn(session, clear, budget), {}
+        for number in sorted(range(len(origins)), key=lambda number: courses[number].nearness(int(origins[number]))):
+            origin, course, stake = int(origins[number]), courses[number], standing[number]
+            add(_opposite(stake))
+            move = turn.move(asks[number], origin, course)
+            # Those who move later have to find the cell taken, even if they may share with this one.
+            end, amount = end_of(move), ALLY if stake[2] == SHARER else stake[2]
+            add((*stake[:2], amount) if end == origin else (end, _AT_REST, amount))
+            moves[number] = move if course.is_end(end) else after_waiting(move, budget)
     return [moves[number] for number in range(len(origins))]
 
 
-Guide = tuple[int, Floats]  # how good a way it knows (0 if the mover has arrived), and its values by state
+class _Turn:
+    def __init__(self, session: Session, clear: Session, budget: float) -> None:
+        self._session, self._clear, self._budget = session, clear, budget
+        self._stops = Answers(each=np.empty(2, np.int32))
+        self._hopeless: set[int] = set()  # cells from which a search has shown that there is no plan
+        self._costs: dict[Any, Any] = {}
 
+    def move(self, ask: Ask, origin: int, course: Course) -> Route:
+        if course.guide is None:
+            return given_steps(self._session, ask, origin, [])
+        ask = ask.but(guide=course.guide, seeds=course.seeds)
+        move = self._downhill(ask, origin, course)
+        end = end_of(move)
+        if not course.may_plan or (course.is_end(end) and (end == origin or not move.checks)):
+            return move
+        if end != origin and not move.checks and self._leads_on(ask, end):
+            return move
+        if self._leads_on(ask, origin):
+            first = int(self._stops.each[0])
+            return best_route(self._session, _unguided(ask), origin, first, self._budget) or move
+        return self._planned(_unguided(ask), origin, course) or move
 
-def _move(
-    session: Session,
-    apply: Callable[[Stamp], None],
-    origin: int,
-    standing: Stamp,
-    guide: Guide,
-    budget: float,
-    ends: Callable[[int], bool],
-) -> Route:
-    ask, (rank, values) = session.ask, guide
-    if rank and ask.guide is not values:
-        ask.guide = values
-    ask.aim, ask.rations = DOWNHILL, ask.caution > 0
-    apply(_opposite(standing))
-    move = search(session, origin, origin, budget) if rank else None
-    if move is None:
-        move = given_steps(session, origin, [])
-    end = int(move._records["index"][-1])
-    # Those who move later have to find the cell taken, even if they may share with this one.
-    stake = ALLY if standing[2] == SHARER else standing[2]
-    apply((*standing[:2], stake) if end == origin else (end, _AT_REST, stake))
-    return move if ends(end) else cut_short(move)
+    def _downhill(self, ask: Ask, origin: int, course: Course) -> Route:
+        """Only a plan knows whether there is breath to go on from under water."""
+        goal = Goal(kind=DOWNHILL, headings=course.headings, must_be_dry=ask.breath.lungs < math.inf)
+        if ask.caution:
+            ask = ask.but(moves=ask.moves.but(limits_spending=True))
+        move = search(self._session, ask.but(goal=goal), origin, origin, self._budget)
+        if move is None and goal.must_be_dry:
+            move = search(self._session, ask.but(goal=goal.but(must_be_dry=False)), origin, origin, self._budget)
+        return move or given_steps(self._session, ask, origin, [])
 
+    def _leads_on(self, ask: Ask, cell: int) -> bool:
+        clear = self._clear
+        self._stops.each[1] = -1
+        return clear.grid.size == 1 and walk_down(clear.grid, clear.work, ask, cell, self._budget, self._stops)
 
-def _guides_of_field(session: Session, field: Field, count: int) -> tuple[list[Guide], Callable[[int], bool]]:
-    weights = field._weights
-    if field.world.shape != session.engine.shape or len(weights) != len(session.work.weight):
-        raise InvalidValueError("The field was made for a world of another shape or with other diagonals.")
-    session.ask.least, session.ask.endings = field._seed_values.min(initial=0.0), field._endings
-    return [(1, weights)] * count, lambda end: bool(weights[end] < math.inf and field._endings[end] <= weights[end])
-
-
-def _guides_to_goal(
-    session: Session, cleanup: ExitStack, origins: Int32s, standing: list[Stamp], goal: Any, reach: Range
-) -> tuple[list[Guide], Callable[[int], bool]]:
-    """Give each start the first of these that it has a way along: to a free place in range of the goal; to any place in
-    range; the same through all creatures; to the cells that come closest.
-    """
-    target, goals = one_goal(session, goal, reach._replace(within=1 if reach.within is None else reach.within))
-    in_range = goals.places(session)[0]
-    guides: list[Guide] = [(0, np.broadcast_to(0.0, session.grid.cells))] * len(origins)
-    waiting = np.flatnonzero(~np.isin(origins, in_range))
-
-    def offer(rank: int, seeds: Int32s) -> None:
-        nonlocal waiting
-        if len(seeds) and len(waiting):
-            values = cleanup.enter_context(_values_to(session, seeds, origins[waiting], target))
-            session.work.marks[seeds] = EXACT_MARK
-            cleanup.callback(session.work.marks.__setitem__, seeds, 0)
-            has_way = _has_way(session, values, origins[waiting])
-            for number in waiting[has_way].tolist():
-                guides[number] = rank, values
-            waiting = waiting[~has_way]
-
-    with session.stamped([_opposite(standing[number]) for number in waiting.tolist()]):  # they will make way
-        free = _resting_places(session, in_range)
-        offer(1, free)
-        if len(free) < len(in_range):
-            offer(2, in_range)
-    with session.asking() as ask:
-        ask.has_crowd = False
-        offer(3, in_range)
-        while len(waiting):
-            first = waiting[0]
-            offer(4, closest_cells(session, int(origins[first]), target, math.inf))
-            waiting = waiting[waiting != first]
-    return guides, frozenset(in_range.tolist()).__contains__
-
-
-def _has_way(session: Session, values: Floats, origins: Int32s) -> Any:
-    """A start that is no place to be has no value of its own, but may step to a cell that has."""
-    grid, has_way = session.grid, values[origins] < math.inf
-    for number in np.flatnonzero(~has_way & (np.asarray(grid.price)[origins] == math.inf)).tolist():
-        origin = int(origins[number])
-        exits = int(grid.exits[origin]) | (int(grid.exits_3d[origin]) if grid.levels > 1 else 0)
-        has_way[number] = any(values[origin + grid.offset[way]] < math.inf for way in range(26) if exits >> way & 1)
-    return has_way
-
-
-@contextmanager
-def _values_to(session: Session, seeds: Int32s, origins: Int32s, target: int) -> Iterator[Floats]:
-    """Yield the weight to the seeds, worked out only as far as the starts, in a borrowed plane."""
-    shape, work = session.engine.shape, session.work
-    farthest = np.abs(cells_of(origins, shape) - cell_of(target, shape)).max()
-    limit = 3 * (float(farthest) + 1) * session.grid.cheapest
-    with session.helper() as lender:
-        values = np.asarray(lender.work.weight)
-        while True:
-            spread(session, seeds, NO_VALUE, limit, backward=True, out=values)
-            touched = np.array(work.touched[: work.touched_count])
-            if not work.pruned or limit == math.inf or _has_way(session, values, origins).all():
+    def _planned(self, ask: Ask, origin: int, course: Course) -> Route | None:
+        """Return as much of a plan's first move as the pack leaves room for."""
+        clear, budget = self._clear, self._budget
+        ask = ask.but(breaks_ties=False, moves=ask.moves.but(per_danger=ask.caution / budget if budget else 0.0))
+        for key, aimed, goal in course.aims(clear, ask, int(self._stops.each[1])):
+            if origin in self._hopeless:
                 break
-            values[touched] = math.inf
-            limit = 3 * limit if 0 < limit and 16 * len(touched) < len(values) else math.inf
-        try:
-            yield values
-        finally:
-            values[touched] = math.inf
+            costs = self._costs.setdefault(key, functools.cache(functools.partial(costs_to_goal, clear, aimed, goal)))
+            clear.work.labels.count = 0
+            if moves := plan_moves(clear, aimed, origin, goal, budget, ENDLESS_MOVES, costs):
+                return self._among_the_pack(ask, origin, moves[0])
+        labels, grid = clear.work.labels, clear.grid
+        if labels.count and grid.size == 1 and not clear.work.enclosure.count:
+            cells = np.asarray(labels.state[1 : labels.count]) % grid.cells
+            self._hopeless.update(
+                (cells[np.asarray(grid.flags)[cells] & WET == 0] if len(grid.flags) else cells).tolist()
+            )
+        return None
+
+    def _among_the_pack(self, ask: Ask, origin: int, move: Route) -> Route | None:
+        session, cells = self._session, indices_in([move])
+        while (drawn := read_cells(session, ask, origin, cells[1:])) is None:
+            cells = cells[: session.work.drawing.reached + 1]
+        if len(drawn) == len(move) and len(resting_places(session, ask, cells[-1:], origin)):
+            return move if move.checks == drawn.checks else drawn
+        drawn = drawn.truncate(self._budget)
+        return None if is_under_water(drawn) and ask.breath.lungs < math.inf else drawn
 
 
-def _resting_places(session: Session, positions: Int32s) -> Int32s:
-    with session.asking() as ask:
-        ask.starts, ask.tallies = positions, np.empty_like(positions)
-        mark_resting_places(session.grid, session.work, ask)
-        return positions[np.asarray(ask.tallies) > 0]
+def _unguided(ask: Ask) -> Ask:
+    return ask.but(guide=NO_GUIDE, seeds=BARE_ASK.seeds)
 
 
-def _opposite(stamp: Stamp) -> Stamp:
-    return stamp[0], stamp[1], -stamp[2]
+def _opposite(stake: Stake) -> Stake:
+    return stake[0], stake[1], -stake[2]
+
+
+def _each_breath(breath_left: Any, count: int) -> list[Any]:
+    if not isinstance(breath_left, list | tuple | np.ndarray) or getattr(breath_left, "ndim", 1) == 0:
+        return [breath_left[()] if isinstance(breath_left, np.ndarray) else breath_left] * count
+    if len(breath_left) != count:
+        raise InvalidValueError(
+            f"breath_left has {len(breath_left)} numbers. Give one, or one for each of {count} starts."
+        )
+    return list(breath_left)
 
 
 def _check_distinct(session: Session, origins: Int32s, slots: list[int]) -> None:

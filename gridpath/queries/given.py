@@ -6,50 +6,53 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.directions import DOWN, STEPS
-from ..kernels.drawn import measure as measure_kernel
-from ..kernels.forced import may_drop, may_slide
-from ..kernels.grid import BUDGET_TOLERANCE, FALL_MODE, FORCED_MODE, INF
-from ..kernels.trail import write_given_steps
-from ..kernels.work import DETAILED, GENERAL
+from ..kernels.ask import Ask
+from ..kernels.entry.given import GivenSteps, fall_from, may_slide, write_given_steps
+from ..kernels.entry.given import measure as measure_drawing
+from ..kernels.geometry.directions import DOWN, STEPS
+from ..kernels.geometry.tables import pushed_length
+from ..kernels.grid import FALL_MODE, FORCED_MODE
+from ..kernels.rules.budget import most_covered_by
 from ..model import InvalidValueError, LimitError, checking, planes
 from ..model.cells import cell_of
 from ..model.errors import brief
 from ..model.limits import MAX_FORCED_STEPS
 from .illegal import why_illegal
-from .places import read_known_start, read_places
-from .route import Route
-from .session import Session
-from .workspace import equip
+from .places import cell_at, cells_at, identify, read_known_start, read_places
+from .results.route import Route
+from .runtime.session import Int32s, Session
+from .terms import continued
 
 Step = tuple[int, float, int]  # the cell entered, the price and the mode
 
 
-def given_steps(session: Session, start: int, steps: list[Step]) -> Route:
-    ask = session.ask
+def given_steps(session: Session, ask: Ask, start: int, steps: list[Step]) -> Route:
     cells, prices, modes = zip(*steps, strict=True) if steps else ((), (), ())
-    ask.starts, ask.amounts, ask.goals = (
-        np.array(cells, np.int32),
-        np.array(prices, np.float64),
-        np.array(modes, np.int32),
-    )
-    return session.route(session.run(write_given_steps, start))
+    given = GivenSteps(cells=np.array(cells, np.int32), prices=np.array(prices, float), modes=np.array(modes, np.int32))
+    session.run(write_given_steps, ask, session.trip(start), given)
+    return session.written_route()
 
 
-def measure(session: Session, cells: Any) -> Route:
-    path = read_places(session, cells, "cell")
-    if not len(path.indices) or (isinstance(cells, np.ndarray) and cells.dtype == np.bool_):
+def read_cells(session: Session, ask: Ask, start: int, cells: Int32s) -> Route | None:
+    """Return the cheapest route through just these cells, drowning or not, or None if a step is illegal."""
+    ask = ask.but(breath=ask.breath.but(lungs=math.inf))
+    session.run(measure_drawing, ask, session.trip(start), GivenSteps(cells=cells))
+    return session.written_route() if session.work.records.count else None
+
+
+def measure(session: Session, cells: Any, *leg: Any) -> Route:
+    ask, places = continued(session, session.asks.walking, *leg), read_places(session, cells, "cell")
+    if not len(places) or (isinstance(cells, np.ndarray) and cells.dtype == np.bool_):
         raise InvalidValueError("measure needs a list of cells, from the start on.")
-    start = cell_of(path.indices[0], session.engine.shape)
-    read_known_start(session, session.crowd.who[path.slot(0)][0] if session.crowd and path.slot(0) >= 0 else start)
-    equip(session.grid, session.work)
-    session.ask.starts, session.ask.lungs = path.indices, math.inf
-    if records := session.run(measure_kernel.variant(GENERAL, DETAILED)):
-        return session.route(records)
-    step = session.work.best_end
-    source, target = path.indices[step : step + 2].tolist()
+    mover, path = int(identify(session, places[:1])[0]), cells_at(session, places)
+    if route := read_cells(session, ask, int(places[0]), path[1:]):
+        return route
+    step = session.work.drawing.reached
+    source, target = path[step : step + 2].tolist()
     where = " to ".join(str(cell_of(index, session.engine.shape)) for index in (source, target))
-    raise InvalidValueError(f"Step {step + 1}, from {where}, is illegal: {why_illegal(session, source, target)}.")
+    raise InvalidValueError(
+        f"Step {step + 1}, from {where}, is illegal: {why_illegal(session, mover, source, target)}."
+    )
 
 
 def push(session: Session, start: Any, direction: Any, distance: Any, willing: Any) -> Route:
@@ -78,35 +81,29 @@ def drift(session: Session, start: Any, flow: Any, distance: Any, willing: Any) 
 
 def fall(session: Session, start: Any) -> Route:
     origin = read_known_start(session, start)
-    return given_steps(session, origin, _drop(session, origin, origin))
+    cell = cell_at(session, origin)
+    return given_steps(session, session.asks.walking, origin, falling(session, cell, cell, unless_held=False))
 
 
 def _slide(session: Session, start: Any, heading_at: Callable[[int], int | None], distance: Any, willing: Any) -> Route:
-    grid, rules = session.grid, session.engine.world.rules
-    here = origin = read_known_start(session, start)
-    left = checking.allowance(distance, "distance") * (1 + BUDGET_TOLERANCE)
-    willing, odd = checking.flag(willing, "willing"), 0
+    grid, ask, origin = session.grid, session.asks.walking, read_known_start(session, start)
+    left, willing = most_covered_by(checking.allowance(distance, "distance")), checking.flag(willing, "willing")
+    here, odd, trip = cell_at(session, origin), 0, session.trip(origin)
     steps: list[Step] = []
     while (heading := heading_at(here)) is not None:
-        axes = sum(map(abs, STEPS[heading]))
-        length = rules.cell_size * (1 + (axes > 1) * grid.second + (axes > 2) * grid.third + (odd and axes > 1))
-        if length > left or not may_slide(grid, session.work, session.ask, origin, here, heading):
+        length = session.engine.world.rules.cell_size * pushed_length(grid, heading, odd)
+        if length > left or not may_slide(grid, session.work, ask, trip, here, heading):
             break
         if len(steps) == MAX_FORCED_STEPS:
             raise LimitError(f"This forced movement goes on past the limit of {MAX_FORCED_STEPS:,} steps.")
         here, left, odd = here + int(grid.offset[heading]), left - length, odd ^ int(grid.flips[heading])
         steps.append((here, length if willing else 0.0, FORCED_MODE))
-    if grid.price[here] == INF:
-        steps += _drop(session, origin, here)
-    return given_steps(session, origin, steps)
+    return given_steps(session, ask, origin, steps + falling(session, cell_at(session, origin), here, unless_held=True))
 
 
-def _drop(session: Session, origin: int, here: int) -> list[Step]:
-    steps = []
-    while may_drop(session.grid, origin, here):
-        here += int(session.grid.offset[DOWN])
-        steps.append((here, 0.0, FALL_MODE))
-    return steps
+def falling(session: Session, start: int, here: int, unless_held: bool) -> list[Step]:
+    down, end = int(session.grid.offset[DOWN]), fall_from(session.grid, start, here, unless_held)
+    return [(cell, 0.0, FALL_MODE) for cell in range(here + down, end + down, down)]
 
 
 def _direction(session: Session, given: Any, what: str) -> int | None:

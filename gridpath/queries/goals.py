@@ -1,18 +1,19 @@
 """The goals of a query: cells to stand on, and cells to have in range."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..kernels.sight import find_places_in_range
-from ..kernels.work import AT_MARKS, EXACT_MARK, RANGED_MARK, Ask
+from ..indexes.regions import Regions
+from ..kernels.ask import AT_CELL, AT_MARKS, NEAR_CELL, Ask, Batch, Goal, Seeds
+from ..kernels.entry.creatures import Answers, check_resting_places
+from ..kernels.entry.ranges import find_places_in_range
 from ..model import checking
-from .places import Places
-from .session import NO_CELLS, Int32s, Session
-from .workspace import equip
+from .places import cells_at, only
+from .runtime.asks import BARE_ASK
+from .runtime.session import NO_CELLS, Floats, Int32s, Session
+
+_MOST_HEADINGS = 64
 
 
 class Range(NamedTuple):
@@ -29,6 +30,16 @@ class Range(NamedTuple):
             within = checking.whole(within_cells if clipped < 2.0**28 else clipped, "within_cells")
         return cls(within, checking.flag(sight, "sight"))
 
+    def aimed(self, ask: Ask) -> Ask:
+        """Return a question about coming this near to a trip's own goal."""
+        if self == (None, True):
+            return ask
+        kind, within = (AT_CELL, 1) if self.within is None else (NEAR_CELL, self.within)
+        return ask.but(goal=Goal(kind=kind, within=within, needs_sight=self.sight))
+
+
+ON_THE_SPOT = Range(None, True)
+
 
 class Goals(NamedTuple):
     exact: Int32s  # the mover's own cell has to be one of these,
@@ -36,60 +47,61 @@ class Goals(NamedTuple):
     within: int
     sight: bool
     owners: Int32s  # for each of `exact` and then of `ranged`, its number among the goals as they were given
+    headings: Int32s  # their own cells, if they are few
 
     @classmethod
-    def of(cls, session: Session, places: Places, reach: Range) -> "Goals":
-        within = 1 if reach.within is None else reach.within
-        numbers = np.arange(len(places.indices), dtype=np.int32)
-        if not len(places.slots):
-            exact, ranged = (places.indices, NO_CELLS) if reach.within is None else (NO_CELLS, places.indices)
-            return cls(exact, ranged, within, reach.sight, numbers)
-        assert session.crowd is not None
-        if len(numbers) == 1 and places.slots[0] >= 0 and session.crowd.planes.span[places.slots[0]] == 1:
-            return cls(
-                NO_CELLS, places.indices, within, reach.sight, numbers
-            )  # the usual chase, at a tenth of the time
-        is_exact = (places.slots < 0) & (reach.within is None)
-        spans = np.where(places.slots < 0, 1, np.asarray(session.crowd.planes.span)[places.slots.clip(0)])
+    def of(cls, session: Session, places: Int32s, reach: Range = ON_THE_SPOT) -> "Goals":
+        within, cells = 1 if reach.within is None else reach.within, cells_at(session, places)
+        numbers, headings = np.arange(len(places), dtype=np.int32), cells if len(cells) <= _MOST_HEADINGS else NO_CELLS
+        if session.crowd is None or places.min(initial=0) >= 0:
+            exact, ranged = (cells, NO_CELLS) if reach.within is None else (NO_CELLS, cells)
+            return cls(exact, ranged, within, reach.sight, numbers, headings)
+        if len(places) == 1 and session.crowd.planes.span[~places[0]] == 1:  # the usual chase, at a tenth of the time
+            return cls(NO_CELLS, cells, within, reach.sight, numbers, headings)
+        is_exact = (places >= 0) & (reach.within is None)
+        spans = np.where(places >= 0, 1, np.asarray(session.crowd.planes.span)[(~places).clip(0)])
         owners = np.repeat(numbers[~is_exact], spans[~is_exact] ** 2)
         rows, cols = np.divmod(np.arange(len(owners)) - np.searchsorted(owners, owners), spans[owners])
-        ranged = (places.indices[owners] + rows * session.grid.cols + cols).astype(np.int32)
-        return cls(places.indices[is_exact], ranged, within, reach.sight, np.concatenate([numbers[is_exact], owners]))
+        ranged = (cells[owners] + rows * session.grid.cols + cols).astype(np.int32)
+        return cls(cells[is_exact], ranged, within, reach.sight, np.concatenate([numbers[is_exact], owners]), headings)
+
+    @classmethod
+    def asked(cls, session: Session, ask: Ask, goal: int) -> "Goals":
+        """Return the goals of a question whose trip has this one."""
+        aim = ask.goal
+        if aim.kind != AT_MARKS:
+            return cls.of(session, only(goal), Range(aim.within if aim.kind == NEAR_CELL else None, aim.needs_sight))
+        owners = np.arange(len(aim.exact) + len(aim.ranged), dtype=np.int32)
+        return cls(np.asarray(aim.exact), np.asarray(aim.ranged), aim.within, aim.needs_sight, owners, NO_CELLS)
 
     @property
-    def single_cell(self) -> int | None:
-        return int(self.exact[0]) if len(self.exact) == 1 and not len(self.ranged) else None
+    def cells(self) -> Int32s:
+        return np.concatenate([self.exact, self.ranged])
 
-    @contextmanager
-    def marked(self, session: Session) -> Iterator[int]:
-        """Aim the session's question at these goals, and yield the goal to give the kernel."""
-        if (cell := self.single_cell) is not None:
-            yield cell
-            return
-        ask, work = session.ask, session.work
-        equip(session.grid, work)
-        aim, ask.aim, ask.within, ask.needs_sight = ask.aim, AT_MARKS, self.within, self.sight
-        ask.exact_goals, ask.ranged_goals = self.exact, self.ranged
-        try:
-            work.marks[self.exact] = EXACT_MARK
-            work.marks[self.ranged] |= RANGED_MARK
-            yield 0
-        finally:
-            work.marks[self.exact] = work.marks[self.ranged] = 0
-            ask.aim = aim
+    def aimed(self, ask: Ask) -> Ask:
+        goal = Goal(kind=AT_MARKS, exact=self.exact, ranged=self.ranged, headings=self.headings)
+        return ask.but(goal=goal.but(within=self.within, needs_sight=self.sight))
 
-    def places(self, session: Session, values: NDArray[np.float64] | None = None) -> tuple[Int32s, NDArray[np.float64]]:
+    def positions(self, session: Session, values: Floats | None = None) -> tuple[Int32s, Floats]:
         """Return the positions that meet a goal, and the value of each: that of its goal, or 0."""
         values = np.zeros(len(self.owners)) if values is None else values[self.owners]
         if not len(self.ranged):
             return self.exact, values
         exact_values, ranged_values = values[: len(self.exact)], values[len(self.exact) :]
         order = np.argsort(ranged_values, kind="stable")
-        work = session.work
-        equip(session.grid, work)
-        with session.asking(Ask(within=self.within, needs_sight=self.sight)) as ask:
-            ask.starts, ask.amounts = self.ranged[order], ranged_values[order]
-            count = session.run(find_places_in_range)
-        return np.concatenate([self.exact, work.found_cell[:count]]), np.concatenate(
-            [exact_values, work.found_cost[:count]]
-        )
+        ask = BARE_ASK.but(goal=Goal(within=self.within, needs_sight=self.sight))
+        session.run(find_places_in_range, ask, Seeds(cells=self.ranged[order], values=ranged_values[order]))
+        found = session.work.found
+        cells, found_values = found.cell[: found.count], found.value[: found.count]
+        return np.concatenate([self.exact, cells]), np.concatenate([exact_values, found_values])
+
+
+def resting_places(session: Session, ask: Ask, cells: Int32s, origin: int = -1) -> Int32s:
+    """Return those of some cells where a move might end, if it came from `origin` or from anywhere."""
+    answers = np.empty_like(cells)
+    if regions := session.index(Regions):
+        ask = ask.but(regions=regions.view())
+    check_resting_places.variant(*Regions.switches)(
+        session.grid, session.work, ask, Batch(starts=cells), Answers(each=answers), origin
+    )
+    return cells[answers > 0]

@@ -1,13 +1,13 @@
 """Saying why a drawn step is illegal. The kernels have already ruled that it is; this only finds the words."""
 
-from ..kernels.crowd import FOE
-from ..kernels.directions import STEPS
+from ..kernels.geometry.directions import STEPS
 from ..kernels.grid import INF
+from ..kernels.rules.crowd import FOE
 from ..model.cells import cell_of
-from .session import Session
+from .runtime.session import Session
 
 
-def why_illegal(session: Session, source: int, target: int) -> str:
+def why_illegal(session: Session, mover: int, source: int, target: int) -> str:
     grid, world = session.grid, session.engine.world
     a, b = (cell_of(index, (grid.levels, grid.rows, grid.cols)) for index in (source, target))
     step = (b[0] - a[0], b[1] - a[1], b[2] - a[2])
@@ -15,7 +15,7 @@ def why_illegal(session: Session, source: int, target: int) -> str:
         return "the mover has no speed"
     if source == target:
         return "it stays on the same cell"
-    if foe := _foe_in_the_way(session, b):
+    if foe := _foe_in_the_way(session, mover, b):
         return f"{foe!r} blocks the way"
     if step not in STEPS:
         return "the cells are neither neighbours nor linked"
@@ -28,7 +28,7 @@ def why_illegal(session: Session, source: int, target: int) -> str:
         return _why_closed(session, target)
     if world.doors.get(pair):
         return "a closed door is in the way"
-    if grid.price[grid.price_start[direction] + target] == INF:
+    if grid.size == 1 and grid.price[grid.price_start[direction] + target] == INF:
         return f"no mode of the mover goes {'up' if step[0] > 0 else 'down'} into that cell"
     if sum(map(abs, step)) > 1:
         return "it cuts a corner"
@@ -43,7 +43,7 @@ def _why_closed(session: Session, target: int) -> str:
         return "no mode can enter that cell"
     if "door" in world.tags and world.tags["door"][cell]:
         return "a closed door is in the way"
-    if session.engine.graph.blueprint.has_leaps and grid.leap_price[target] < INF:
+    if session.graph.blueprint.has_leaps and grid.leap_price[target] < INF:
         return "the mover can only leap over that cell, and this is no straight leap that lands within one move"
     if grid.size > 1:
         return "the mover does not fit there"
@@ -53,14 +53,14 @@ def _why_closed(session: Session, target: int) -> str:
     return f"the mover cannot enter that cell, whose modes are {', '.join(modes)}"
 
 
-def _foe_in_the_way(session: Session, cell: tuple[int, ...]) -> str | None:
+def _foe_in_the_way(session: Session, mover: int, cell: tuple[int, ...]) -> str | None:
     crowd, grid = session.crowd, session.grid
-    if crowd is None or crowd.planes.tumbles:
+    if crowd is None or session.engine.mover.tumble:
         return None
     for slot, (name, _, _) in crowd.who.items():
         level, row, col = cell_of(crowd.planes.anchor[slot], (grid.levels, grid.rows, grid.cols))
         span = crowd.planes.span[slot]
         overlaps = level == cell[0] and -grid.size < cell[1] - row < span and -grid.size < cell[2] - col < span
-        if overlaps and crowd.planes.stake[slot] == FOE and slot != session.ask.mover_slot:
+        if overlaps and crowd.planes.stake[slot] == FOE and slot != mover:
             return name
     return None

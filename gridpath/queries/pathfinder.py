@@ -10,20 +10,19 @@ from ..model import Mover, World, checking, planes
 from ..model.cells import Cell
 from ..model.ground import Ground
 from ..model.packing import pack, unpack
-from ..model.store import EDITING
 from ..model.terrain import DANGER
 from ..model.views import plane_view
-from . import advancing, given, pairs, preparing, reaching, routing, sweeps, teleports
-from .area import Area, Areas
-from .batches import check_workers
-from .engine import Engine
-from .field import Field, make_field
+from . import advancing, approaching, fields, given, pairs, planning, preparing, reaching, routing, spreading, teleports
 from .goals import Range
-from .moment import begin
 from .places import listed
-from .route import Route, Routes
-from .routing import quick_route
-from .session import Session
+from .quick import quick_route
+from .results.area import Area, Areas
+from .results.field import Field
+from .results.route import Route, Routes
+from .runtime.batches import check_workers
+from .runtime.engine import NO_DANGER, Engine
+from .runtime.session import Session
+from .runtime.snapshots import WorldSnapshot, answer_with_snapshot
 from .teleports import TeleportResult
 
 Place = Cell | str  # a cell, or the name of a placed creature
@@ -49,7 +48,7 @@ class Pathfinder:
 
     def __init__(self, world_or_array: World | ArrayLike, mover: Mover = _WALKER) -> None:
         world = world_or_array if isinstance(world_or_array, World) else World(world_or_array)
-        self._engine = Engine(world, checking.instance(mover, Mover, "mover"), world._ground, world._roster, None)
+        self._engine = Engine(world, checking.instance(mover, Mover, "mover"), world._ground)
 
     @property
     def world(self) -> World:
@@ -62,7 +61,7 @@ class Pathfinder:
     @property
     def danger(self) -> NDArray[np.float64]:
         """The read-only danger that this finder adds to the world's."""
-        return plane_view(self._engine.own_danger or Ground(self.world.shape, {}), DANGER)
+        return plane_view(Ground(self.world.shape, self._engine.own_danger.parts), DANGER)
 
     def route(
         self,
@@ -85,10 +84,9 @@ class Pathfinder:
         """
         if budget is within_cells is breath_left is None and closest is odd_diagonal is False and sight is True:
             return quick_route(self._engine, start, goal)
-        with Session(self._engine) as session:
-            session.continue_from(odd_diagonal, breath_left)
-            closest = checking.flag(closest, "closest")
-            return routing.route(session, start, goal, budget, closest, Range.of(within_cells, sight))
+        return self._engine.answer(
+            approaching.route, start, goal, budget, closest, Range.of(within_cells, sight), odd_diagonal, breath_left
+        )
 
     def nearest(
         self,
@@ -103,9 +101,9 @@ class Pathfinder:
     ) -> Route | None:
         """Return the best `route` to any of the goals, or None."""
         goals = listed(goals, "goals")
-        with Session(self._engine) as session:
-            session.continue_from(odd_diagonal, breath_left)
-            return routing.nearest(session, start, goals, budget, Range.of(within_cells, sight))
+        return self._engine.answer(
+            routing.nearest, start, goals, budget, Range.of(within_cells, sight), odd_diagonal, breath_left
+        )
 
     def routes(
         self,
@@ -118,8 +116,7 @@ class Pathfinder:
     ) -> Routes:
         """Return the `route` for each start and goal in turn. A single start or goal serves for all."""
         starts, goals = listed(starts, "starts"), listed(goals, "goals")
-        with Session(self._engine) as session:
-            return pairs.routes(session, starts, goals, check_workers(workers), Range.of(within_cells, sight))
+        return self._engine.answer(pairs.routes, starts, goals, check_workers(workers), Range.of(within_cells, sight))
 
     def reach(
         self,
@@ -132,10 +129,7 @@ class Pathfinder:
         breath_left: float | None = None,
     ) -> Area:
         """Return everywhere that up to `moves` moves can end. `budget` is for each move, and defaults to the pace."""
-        session, moment = begin(self._engine)
-        with session:
-            session.continue_from(odd_diagonal, breath_left)
-            return reaching.reach(session, moment, start, budget, moves, stop)
+        return answer_with_snapshot(self._engine, reaching.reach, start, budget, moves, stop, odd_diagonal, breath_left)
 
     def reach_many(
         self,
@@ -148,9 +142,9 @@ class Pathfinder:
     ) -> Areas:
         """Return the `reach` of each start, with one budget for all or one for each."""
         starts = listed(starts, "starts")
-        session, moment = begin(self._engine)
-        with session:
-            return reaching.reach_many(session, moment, starts, budget, moves, stop, check_workers(workers))
+        return answer_with_snapshot(
+            self._engine, reaching.reach_many, starts, budget, moves, stop, check_workers(workers)
+        )
 
     def distances(self, sources: Places, *, limit: float | None = None) -> NDArray[np.float64]:
         """Return a new map of the cost *from* the nearest source: 0 at one, `inf` past `limit` or with no way.
@@ -161,8 +155,7 @@ class Pathfinder:
         [[0.0, 1.0, 6.0, inf]]
         """
         sources = listed(sources, "sources")
-        with Session(self._engine) as session:
-            return sweeps.distances(session, sources, limit)
+        return self._engine.answer(spreading.distances, sources, limit)
 
     def field(
         self,
@@ -178,9 +171,7 @@ class Pathfinder:
         `values`, one for each goal or a whole map of them, are what it adds to end at each. They may be negative.
         """
         goals = listed(goals, "goals")
-        session, moment = begin(self._engine)
-        with session:
-            return make_field(session, moment, goals, values, limit, Range.of(within_cells, sight))
+        return answer_with_snapshot(self._engine, _make_field, goals, values, limit, Range.of(within_cells, sight))
 
     def measure(self, cells: Iterable[Cell], *, odd_diagonal: bool = False, breath_left: float | None = None) -> Route:
         """Return a drawn path as a route, at its least cost. An illegal step raises, saying which and why.
@@ -188,9 +179,7 @@ class Pathfinder:
         It may end anywhere, and its `breath_left` is below 0 if it would drown the mover.
         """
         cells = listed(cells, "cells")
-        with Session(self._engine) as session:
-            session.continue_from(odd_diagonal, breath_left)
-            return given.measure(session, cells)
+        return self._engine.answer(given.measure, cells, odd_diagonal, breath_left)
 
     def plan(
         self,
@@ -208,9 +197,9 @@ class Pathfinder:
 
         `budget` is for each move and defaults to the pace. What a move does not spend is lost.
         """
-        with Session(self._engine) as session:
-            session.continue_from(odd_diagonal, breath_left)
-            return routing.plan(session, start, goal, budget, stop, Range.of(within_cells, sight))
+        return self._engine.answer(
+            planning.plan, start, goal, budget, stop, Range.of(within_cells, sight), odd_diagonal, breath_left
+        )
 
     def advance(
         self,
@@ -218,6 +207,8 @@ class Pathfinder:
         goal_or_field: Place | Field,
         *,
         budget: float | None = None,
+        stop: ArrayLike | None = None,
+        breath_left: ArrayLike | None = None,
         within_cells: int | None = None,
         sight: bool = True,
     ) -> list[Route]:
@@ -225,21 +216,25 @@ class Pathfinder:
 
         The nearest moves first, and may leave a cell for a later one, so apply the moves with `world.move_many`. One
         that cannot arrive gets as far along as it can. `within_cells` defaults to 1. The world is left as it is.
+
+        Called turn after turn, it arrives wherever `plan` would without teleports. `breath_left` is one number, or one
+        for each start: pass those of the last turn's moves.
         """
         starts = listed(starts, "starts")
-        with Session(self._engine) as session:
-            return advancing.advance(session, starts, goal_or_field, budget, Range.of(within_cells, sight))
+        return self._engine.answer(
+            advancing.advance, starts, goal_or_field, budget, stop, breath_left, Range.of(within_cells, sight)
+        )
 
     def teleport(self, start: Place, to: Place) -> TeleportResult:
-        """Return how one teleport would go. The reasons to fail are "range", "blocked", "sight" and "occupied"."""
-        with Session(self._engine) as session:
-            return teleports.teleport(session, start, to)
+        """Return how one teleport would go. The reasons to fail are "range", "blocked", "sight" and "occupied".
+
+        One into mid-air or deep water succeeds, and the mover falls if it must.
+        """
+        return self._engine.answer(teleports.teleport, start, to)
 
     def teleport_targets(self, start: Place) -> Area:
         """Return everywhere that one teleport can land, the start aside."""
-        session, moment = begin(self._engine)
-        with session:
-            return teleports.teleport_targets(session, moment, start)
+        return answer_with_snapshot(self._engine, teleports.teleport_targets, start)
 
     def push(self, start: Place, direction: Cell, distance: float, *, willing: bool = False) -> Route:
         """Return the way that the mover slides along a unit step until something stops it, and any fall from there.
@@ -247,28 +242,24 @@ class Pathfinder:
         It costs nothing unless `willing`, when it costs the distance slid.
         """
         direction = listed(direction, "direction")
-        with Session(self._engine) as session:
-            return given.push(session, start, direction, distance, willing)
+        return self._engine.answer(given.push, start, direction, distance, willing)
 
     def drift(self, start: Place, flow: ArrayLike, distance: float, *, willing: bool = False) -> Route:
         """Like `push`, along the direction that `flow[cell]` gives at each cell. A zero ends it."""
-        with Session(self._engine) as session:
-            return given.drift(session, start, flow, distance, willing)
+        return self._engine.answer(given.drift, start, flow, distance, willing)
 
     def fall(self, start: Place) -> Route:
         """Return the drop, wings or not, to the first cell to walk, crawl or swim in, or until the way is shut."""
-        with Session(self._engine) as session:
-            return given.fall(session, start)
+        return self._engine.answer(given.fall, start)
 
     def set_danger(self, where: Any, danger: ArrayLike) -> None:
         """Set danger that is added to the world's for this finder alone, as in `World.set_danger`."""
         engine = self._engine
-        selection = planes.select(where, engine.shape)
-        values = planes.selected_values("danger", danger, selection, engine.shape, "danger")
-        with EDITING:
-            engine.expire()
-            engine.own_danger = engine.own_danger or Ground(engine.shape, {})
-            engine.own_danger.edit(selection[0], {DANGER: values})
+        indices, values = planes.read_edit("danger", where, danger, engine.shape, "danger")
+        with engine.world._guard.lock:
+            if engine.own_danger is NO_DANGER:
+                engine.own_danger = Ground(engine.shape, {})
+            engine.world._guard.edit((engine.own_danger,), engine.own_danger.edit, indices, {DANGER: values})
 
     def prepare(self, progress: Callable[[float], object] | None = None) -> None:
         """Spend time and memory now for faster routes later. `progress` is called with the fraction done.
@@ -283,14 +274,16 @@ class Pathfinder:
 
     def __getstate__(self) -> tuple[World, Mover, Any, bool]:
         engine = self._engine
-        with EDITING:
-            danger = engine.own_danger and pack(engine.own_danger.parts)
-            return engine.world, engine.mover, danger, engine.shortcuts.prepared is not None
+        with engine.world._guard.lock:
+            is_prepared = any(kind.needs_preparing for kind in engine.shelf.built)
+            return engine.world, engine.mover, pack(engine.own_danger.parts), is_prepared
 
     def __setstate__(self, state: tuple[World, Mover, Any, bool]) -> None:
         world, mover, danger, was_prepared = state
-        self._engine = Engine(
-            world, mover, world._ground, world._roster, danger and Ground(world.shape, unpack(danger))
-        )
+        self._engine = Engine(world, mover, world._ground, Ground(world.shape, unpack(danger)))
         if was_prepared:
             self.prepare()
+
+
+def _make_field(session: Session, snapshot: WorldSnapshot, *arguments: Any) -> Field:
+    return Field(snapshot, fields.towards(session, *arguments))

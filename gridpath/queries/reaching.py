@@ -4,72 +4,68 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.work import ANYONE
+from ..kernels.ask import Ask, Batch
 from ..model import InvalidValueError, checking, planes
-from .area import Area, Areas, Chunk, Terms
-from .batches import check_result_size, run_batch
-from .moment import Moment
-from .places import read_start, read_starts
-from .routing import ENDLESS_MOVES, check_budget
-from .session import Session
-from .sweeps import area_loop, list_areas
-from .workspace import reserve_found
+from .places import cell_at, cells_at, read_place, read_places
+from .results.area import Area, Areas, Chunk, Terms
+from .runtime.batches import check_result_size, run_batch
+from .runtime.session import Session
+from .runtime.snapshots import WorldSnapshot
+from .spreading import area_strategy, list_areas
+from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
 
 _CHUNK_CELLS = 1 << 17  # small enough to stay in cache until it is copied out
 
 
-def reach(session: Session, moment: Moment, start: Any, budget: Any, moves: Any, stop: Any) -> Area:
-    ask = session.ask
-    origin, budget = read_start(session, start), check_budget(budget, session.engine.mover.pace)
-    terms = _set_terms(session, moment, moves, stop)
-    ask.starts = ask.tallies = np.array([origin], np.int32)  # the start is read before its tally is written
-    ask.amounts = np.array([budget])
-    if ask.mover_slot != ANYONE:
-        ask.start_slots = np.array([ask.mover_slot], np.int32)
-    list_areas(session, area_loop(session, budget, is_large=False), 0, 1)
-    return Area(terms, origin, ask.mover_slot, budget, _copy_found(session))
+def reach(session: Session, snapshot: WorldSnapshot, start: Any, budget: Any, moves: Any, stop: Any, *leg: Any) -> Area:
+    origin, budget = read_place(session, start, "The start"), check_budget(budget, session.engine.mover.pace)
+    ask, terms = _read_terms(session, snapshot, continued(session, session.asks.travelling, *leg), moves, stop)
+    _, ask = list_areas(session, *area_strategy(session, ask, budget, False), session.trip(origin, 0, budget), 0, 1)
+    return Area(terms, origin, cell_at(session, origin), budget, _copy_found(session, ask))
 
 
 def reach_many(
-    session: Session, moment: Moment, starts: Any, budget: Any, moves: Any, stop: Any, workers: int
+    session: Session, snapshot: WorldSnapshot, starts: Any, budget: Any, moves: Any, stop: Any, workers: int
 ) -> Areas:
-    origins = read_starts(session, starts)
-    count, ask = len(origins.indices), session.ask
+    origins = read_places(session, starts, "start")
+    count = len(origins)
     budgets = _check_budgets(budget, count, session.engine.mover.pace)
-    terms = _set_terms(session, moment, moves, stop)
-    sizes = np.zeros(count, np.int32)
-    ask.amounts, ask.tallies = budgets, sizes
-    loop = area_loop(session, float(budgets.max(initial=0)), is_large=256 * count > session.grid.cells)
+    ask, terms = _read_terms(session, snapshot, session.asks.travelling, moves, stop)
+    strategy, ask = area_strategy(session, ask, float(budgets.max(initial=0)), 256 * count > session.grid.cells)
+    batch, sizes, cells = Batch(starts=origins, budgets=budgets), np.zeros(count, np.int32), 0
     chunks: dict[int, Chunk] = {}
-    cells = 0
 
     def job(own: Session, first: int, last: int) -> int:
         nonlocal cells
-        if len(own.work.found_cell) < _CHUNK_CELLS:
-            reserve_found(own.work, _CHUNK_CELLS)
-        done = list_areas(own, loop, first, last)
-        cells += own.work.found_size
+        if len(own.work.found.cell) < _CHUNK_CELLS:
+            own.space.reserve_found(_CHUNK_CELLS)
+        done, served = list_areas(own, strategy, ask, batch, first, last)
+        cells += own.work.found.count
         check_result_size(cells)
-        chunks[first] = _copy_found(own)
+        sizes[first:done], chunks[first] = own.work.outcomes[: done - first], _copy_found(own, served)
         return done
 
     run_batch(session, count, workers, job)
-    return Areas(terms, origins.indices, origins.slots, budgets, sizes, chunks)
+    return Areas(terms, origins, cells_at(session, origins), budgets, sizes, chunks)
 
 
-def _set_terms(session: Session, moment: Moment, moves: Any, stop: Any) -> Terms:
-    ask = session.ask
+def _read_terms(session: Session, snapshot: WorldSnapshot, ask: Ask, moves: Any, stop: Any) -> tuple[Ask, Terms]:
     if type(moves) is not int or moves != 1:
-        ask.most_moves = min(checking.whole(moves, "moves", 1), ENDLESS_MOVES - 1)
-    session.stop_at(stop)
-    session.engine.allow_teleports(ask)
-    return Terms(moment, {}, ask.most_moves, None if stop is None else np.asarray(ask.stop), ask.odd, ask.held)
+        moves = min(checking.whole(moves, "moves", 1), ENDLESS_MOVES - 1)
+    ask = in_moves(stopping_at(session, ask, stop), moves)
+    return ask, Terms(
+        snapshot, {}, moves, None if stop is None else np.asarray(ask.moves.stop), ask.odd, ask.breath.held
+    )
 
 
-def _copy_found(session: Session) -> Chunk:
-    work, size = session.work, session.work.found_size
-    moves = np.array(work.found_moves[:size]) if session.ask.most_moves > 1 else None
-    return Chunk(np.array(work.found_cell[:size]), np.array(work.found_cost[:size]), moves)
+def _copy_found(session: Session, ask: Ask) -> Chunk:
+    found = session.work.found
+    cells, costs = np.array(found.cell[: found.count]), np.array(found.value[: found.count])
+    if ask.moves.most == 1:
+        return Chunk(cells, costs)
+    return Chunk(
+        cells, costs, np.array(found.moves[: found.count]), ask.breath.band_width > 0 == ask.breath.most_labels
+    )
 
 
 def _check_budgets(budget: Any, count: int, pace: float) -> Any:

@@ -1,231 +1,127 @@
-"""Answering `route`, `nearest` and `plan`: choosing the search, and trying a more careful one where that fell short."""
+"""Answering `nearest`, and finding any one route: trying the strategies in turn, until one's answer stands."""
 
 import math
-from collections.abc import Callable
-from threading import get_ident
 from typing import Any
 
-import numpy as np
-
-from ..compiler.jit import Switch
-from ..kernels.grid import BUDGET_TOLERANCE
-from ..kernels.routing import find_route
-from ..kernels.work import (
-    AIMED,
-    AT_CELL,
-    DETAILED,
-    DOWNHILL,
-    GENERAL,
-    GUIDED,
-    HIERARCHY,
-    JUMPING,
-    LABELLED,
-    LANDMARKS,
-    TOO_SIMPLE,
-)
-from ..model import checking
-from ..model.cells import cell_of, cells_of
-from .engine import Engine
+from ..indexes.regions import Regions
+from ..kernels.ask import AT_MARKS, EXACT_MARK, RANGED_MARK, Ask, Guide
+from ..kernels.rules.budget import most_covered_by
+from ..kernels.status import NEEDS_LABELS, NEEDS_SEARCH, NEEDS_TIES
+from ..kernels.work import Work
 from .goals import Goals, Range
-from .places import Places, locate, read_known_start, read_places, read_start
-from .route import Route, cut_short, split_moves
-from .session import Session
-from .sweeps import bare_distances, reachable_cells
-from .workspace import RECORD_BYTES
+from .places import read_known_start, read_places
+from .results.route import Route
+from .runtime.asks import BARE_ASK
+from .runtime.session import Floats, Session
+from .spreading import more_careful, seeds_at, spread_from
+from .strategies import Scope, route_strategies, scope_of
+from .terms import check_budget, continued
 
-Loop = tuple[Switch, ...]
-ENDLESS_MOVES = 1 << 30
 _SMALL_BUDGET = 32  # cheapest steps: within this, labels take less than finding out whether they are needed
-_SMALL_FAILURE = 64  # states: a search that gave up this soon is cheaper to repeat than regions are to label
+_SMALL_FAILURE = 32  # expansions: a search that gave up this soon is cheaper to repeat than regions are to label
+_MOST_BARGAINS = 12
 _INF = math.inf
 
 
-def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
-    """Answer `route(start, goal)`. This is most of a short query's time, so it repeats what `Session` would do."""
-    readers, thread = engine.readers, get_ident()
+def search(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
+    """Return the best route between two places, for the question as it stands."""
+    if ask.goal.kind != AT_MARKS:
+        return _try_strategies(session, ask, start, goal, budget)
+    marks, exact, ranged = session.work.goal_marks, ask.goal.exact, ask.goal.ranged
     try:
-        readers[thread] = None
-        if engine.ground.version + engine.roster.version != engine.seen:
-            engine.enter()
-        if type(start) is type(goal) is tuple and len(start) == len(goal) == len(engine.shape) == 2:
-            (row, col), (to_row, to_col), (rows, cols) = start, goal, engine.shape
-            if (
-                type(row) is type(col) is type(to_row) is type(to_col) is int
-                and 0 <= row < rows
-                and 0 <= col < cols
-                and 0 <= to_row < rows
-                and 0 <= to_col < cols
-            ):
-                kernel, grid, ask = engine.quick or _choose_quick(engine)
-                pool = engine.pool
-                work = pool.take()
-                records = kernel(grid, work, ask, row * cols + col, to_row * cols + to_col, _INF)
-                if records > 0:
-                    found = Route(work.trail[: records * RECORD_BYTES].tobytes(), engine.setting)
-                    pool.idle.append(work)
-                    return found
-                if not records:
-                    learn_from_failure(engine, work)
-                pool.idle.append(work)
-                if not records:
-                    return None
+        marks[exact] = EXACT_MARK
+        marks[ranged] |= RANGED_MARK
+        return _try_strategies(session, ask, start, start, budget)
     finally:
-        readers.pop(thread, None)
-    with Session(engine) as session:
-        return route(session, start, goal, None, False, Range(None, True))
+        marks[exact] = marks[ranged] = 0
 
 
-def _choose_quick(engine: Engine) -> tuple[Callable[..., int], Any, Any]:
-    ask = engine.new_ask(engine.crowd)
-    engine.allow_teleports(ask)
-    quick = engine.quick = find_route.variant(*loops_for(engine, ask)[0]), engine.graph.grid, ask
-    return quick
-
-
-def loops_for(engine: Engine, ask: Any) -> list[Loop]:
-    """Return the loops to try in turn, fastest first, and give the question what they read."""
-    graph, shortcuts = engine.graph, engine.shortcuts
-    grid, regions, prepared = graph.grid, shortcuts.regions, shortcuts.prepared
-    if regions is not None:
-        ask.regions = regions
-    if prepared is not None and (ask.unprepared or not prepared.is_usable):
-        prepared = None
-    to_a_cell, is_guided = ask.aim == AT_CELL, ask.aim != DOWNHILL and len(ask.guide) > 0
-    bound: Loop = (AIMED, GUIDED) if is_guided else (AIMED,)
-    if prepared and prepared.landmarks and to_a_cell and not is_guided:
-        bound = AIMED, LANDMARKS
-        ask.landmarks, ask.landmark_unit, ask.landmark_slack, ask.landmarks_reverse = prepared.landmarks
-    general = (*bound, GENERAL, DETAILED)
-    if ask.teleports or ask.rations:
-        return [(*general, LABELLED)]
-    loops = [general, (*general, LABELLED)]
-    if not to_a_cell or grid.levels > 1 or grid.has_special or grid.alternating or ask.has_stops:
-        return loops
-    is_bare = not (ask.has_crowd or ask.weighs_danger)
-    detail = () if is_bare and graph.blueprint.is_bare else (DETAILED,)
-    if not is_guided and shortcuts.is_uniform:  # so much faster that it pays to hope that nothing is in the way
-        ask.jumps = shortcuts.jumps().planes
-        loops.insert(0, (AIMED, JUMPING, *detail))
-        if prepared and prepared.hierarchy:
-            ask.hierarchy = prepared.hierarchy
-            loops.insert(0, (AIMED, JUMPING, HIERARCHY, *detail))
-    elif is_bare:
-        loops[0] = (*bound, *detail)
-    return loops
-
-
-def learn_from_failure(engine: Engine, work: Any) -> None:
-    """After a search that found nothing, label the regions, so that the next such goal needs none."""
-    searched = work.touched_count * (_SMALL_FAILURE if engine.shortcuts.is_uniform else 1)
-    if searched > _SMALL_FAILURE and not work.pruned and engine.shortcuts.refresh_regions(work):
-        engine.quick = None
-
-
-def search(session: Session, start: int, goal: int, budget: float) -> Route | None:
-    """Return the best route for the session's question as it stands."""
-    for loop in loops_for(session.engine, session.ask):
-        records = session.run(find_route.variant(*loop), start, goal, budget)
-        if records > 0:
-            return session.route(records)
-        if records != TOO_SIMPLE:
-            learn_from_failure(session.engine, session.work)
+def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
+    scope = scope_of(session, ask)
+    while True:
+        for strategy, asked in route_strategies(session, ask, scope):
+            session.run(strategy.compiled, asked, session.trip(start, goal, budget), 0, 1)
+            outcome = session.space.outcome[0]
+            if outcome != NEEDS_SEARCH:
+                break
+        if outcome > 0:
+            return session.written_route()
+        if not session.check(outcome, start):
+            learn_from_failure(session)
             return None
-    if session.ask.ignores_breath:
-        session.ask.ignores_breath = False
-        return search(session, start, goal, budget)
-    raise AssertionError("labels found a route that breaks a limit")
+        if outcome == NEEDS_TIES:
+            ask, scope = ask.but(breaks_ties=True), scope if scope is Scope.LABELS else Scope.GENERAL
+        elif outcome == NEEDS_LABELS and scope is not Scope.LABELS:
+            scope = Scope.LABELS
+        else:
+            assert ask.breath.is_waived or ask.breath.most_labels, "a search found a route that breaks a rule"
+            ask = more_careful(session, ask, budget)
 
 
-def best_route(session: Session, start: int, goals: Goals, budget: float) -> Route | None:
+def has_failed_at_length(work: Work) -> bool:
+    return work.states.count > 0 and not work.best.has_pruned and work.meter.expansions > _SMALL_FAILURE
+
+
+def learn_from_failure(session: Session) -> None:
+    """After a search that found nothing, label the regions, so that the next such goal needs none."""
+    if has_failed_at_length(session.work):
+        session.engine.shelf.renew(Regions, session)
+
+
+def best_route(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
     """Return the route of least cost + caution × danger that is within the budget."""
-    if budget == _INF or not session.ask.caution:
-        with goals.marked(session) as goal:
-            return search(session, start, goal, budget)
-    with session.asking() as ask, goals.marked(session) as goal:
-        if budget > _SMALL_BUDGET * session.grid.cheapest and not ask.teleports:
-            caution, ask.caution = ask.caution, 0.0
-            cheapest = search(session, start, goal, budget)
-            ask.caution = caution
-            if cheapest is None or not cheapest.danger:
-                return cheapest
-            safest = search(session, start, goal, _INF)
-            if safest is not None and safest.cost <= budget * (1 + BUDGET_TOLERANCE):
-                return safest
-            _guide_if_long(session, goals, cheapest)
-        ask.rations = True
-        return search(session, start, goal, budget)
+    if budget == _INF or not ask.caution:
+        return search(session, ask, start, goal, budget)
+    if budget > _SMALL_BUDGET * session.grid.cheapest and not ask.teleports.uses:
+        cheapest = search(session, ask.but(caution=0.0), start, goal, budget)
+        if cheapest is None or not cheapest.danger:
+            return cheapest
+        safest = search(session, ask, start, goal, _INF)
+        assert safest is not None
+        if safest.cost <= most_covered_by(budget):
+            return safest
+        if is_long(session, cheapest):
+            ask = ask.but(guide=_guide_between(session, ask, start, goal, budget, cheapest, safest))
+    return search(session, ask.but(breaks_ties=True, moves=ask.moves.but(limits_spending=True)), start, goal, budget)
 
 
-def _guide_if_long(session: Session, goals: Goals, scouted: Route) -> None:
+def _guide_between(
+    session: Session, ask: Ask, start: int, goal: int, budget: float, within: Route, past: Route
+) -> Guide:
+    """Find the caution at which the best route just keeps to the budget. Its weights make the tightest bound."""
+    caution = ask.caution
+    for _ in range(_MOST_BARGAINS):
+        if not within.danger > past.danger:
+            break
+        caution = min((past.cost - within.cost) / (within.danger - past.danger), ask.caution)
+        found = search(session, ask.but(caution=caution, breaks_ties=True), start, goal, _INF)
+        assert found is not None
+        if most_covered_by(found.cost + caution * found.danger) >= within.cost + caution * within.danger:
+            break
+        within, past = (found, past) if found.cost <= budget else (within, found)
+    seeds = seeds_at(Goals.asked(session, ask, goal).positions(session)[0])
+    weights = spread_from(session, BARE_ASK.but(backward=True, caution=caution), seeds) * (1 - 1e-11)
+    return Guide(costs=costs_to_goal(session, ask, goal), weights=weights, stretch=ask.caution / caution - 1)
+
+
+def is_long(session: Session, scouted: Route) -> bool:
     """Labels are dear, so on a long way it pays to learn the exact cost to go from everywhere first."""
-    if 64 * len(scouted) ** 2 > session.grid.cells:
-        session.ask.guide = bare_distances(session, goals.places(session)[0], backward=True)
+    return 64 * len(scouted) ** 2 > session.grid.cells
 
 
-def one_goal(session: Session, goal: Any, reach: Range) -> tuple[int, Goals]:
-    """Return a goal's own cell, and what it takes to arrive."""
-    index, slot = locate(session, goal, "The goal")
-    return index, Goals.of(session, Places.one(index, slot), reach)
+def costs_to_goal(session: Session, ask: Ask, goal: int) -> Floats:
+    goals = Goals.asked(session, ask, goal)
+    return session.bare_distances(goals.positions(session)[0], backward=True)
 
 
-def check_budget(budget: Any, default: float) -> float:
-    return default if budget is None else checking.allowance(budget, "budget")
-
-
-def route(session: Session, start: Any, goal: Any, budget: Any, closest: bool, reach: Range) -> Route | None:
-    origin, (target, goals) = read_start(session, start), one_goal(session, goal, reach)
+def nearest(session: Session, start: Any, goals: Any, budget: Any, reach: Range, *leg: Any) -> Route | None:
+    ask = continued(session, session.asks.travelling, *leg)
+    origin, places = read_known_start(session, start), read_places(session, goals, "goal")
     budget = check_budget(budget, _INF)
-    session.engine.allow_teleports(session.ask)
-    found = best_route(session, origin, goals, budget)
-    return closest_route(session, origin, target, budget) if found is None and closest else found
-
-
-def nearest(session: Session, start: Any, goals: Any, budget: Any, reach: Range) -> Route | None:
-    origin, targets = read_known_start(session, start), Goals.of(session, read_places(session, goals, "goal"), reach)
-    budget = check_budget(budget, _INF)
-    session.engine.allow_teleports(session.ask)
-    return best_route(session, origin, targets, budget) if len(targets.owners) else None
-
-
-def closest_cells(session: Session, start: int, target: int, budget: float) -> Any:
-    """Return those of the cells where a move from the start may end that are nearest to a target in a straight line."""
-    reached = reachable_cells(session, start, budget)
-    gaps = cells_of(reached, session.engine.shape) - cell_of(target, session.engine.shape)
-    squares = np.einsum("ij,ij->i", gaps, gaps)
-    return reached[squares == squares.min()]
-
-
-def closest_route(session: Session, start: int, target: int, budget: float) -> Route:
-    cells = Places(closest_cells(session, start, target, budget))
-    found = best_route(session, start, Goals.of(session, cells, Range(None, True)), budget)
-    assert found is not None
-    return cut_short(found)
-
-
-def plan_moves(session: Session, start: int, goals: Goals, budget: float, most_moves: int) -> list[Route] | None:
-    """Return the fewest moves, and then the cheapest, that arrive. A mover that is there has one move, of no steps."""
-    ask, grid = session.ask, session.grid
-    ask.caution = 0.0
-    with goals.marked(session) as goal:
-        if most_moves == ENDLESS_MOVES and not ask.teleports:
-            # One plain search tells whether there is any way, and whether it is long enough to be worth a guide.
-            with session.asking() as scout:
-                scout.has_stops, scout.lungs, scout.weighs_danger = False, _INF, False
-                direct = search(session, start, goal, _INF)
-            if direct is None:
-                return None
-            # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
-            if direct.cost > 2 * budget and not grid.alternating:
-                _guide_if_long(session, goals, direct)
-        ask.most_moves, ask.rations, ask.ignores_breath = most_moves, most_moves > 1, most_moves > 1
-        whole = search(session, start, goal, budget)
-    return None if whole is None else split_moves(whole, budget)
-
-
-def plan(session: Session, start: Any, goal: Any, budget: Any, stop: Any, reach: Range) -> list[Route] | None:
-    origin, (_, goals) = read_start(session, start), one_goal(session, goal, reach)
-    budget = check_budget(budget, session.engine.mover.pace)
-    session.stop_at(stop)
-    session.engine.allow_teleports(session.ask)
-    moves = plan_moves(session, origin, goals, budget, ENDLESS_MOVES)
-    return [] if moves is not None and len(moves) == len(moves[0]) == 1 else moves
+    if len(places) == 1:
+        return best_route(session, reach.aimed(ask), origin, int(places[0]), budget)
+    return (
+        best_route(session, Goals.of(session, places, reach).aimed(ask), origin, origin, budget)
+        if len(places)
+        else None
+    )

@@ -2,16 +2,19 @@
 
 from typing import Any
 
-from ..kernels.sight import has_sight
+from ..kernels.entry.ranges import has_sight
 from ..model import Mover, World
-from .engine import Engine
-from .places import locate
-from .session import Session
+from .places import cell_at, read_place
+from .runtime.engine import Engine
+from .runtime.session import Session
 
 
 def sight(world: World, a: Any, b: Any) -> bool:
     if world._onlooker is None:  # sight is the same for every mover, so any one's graph will do
-        world._onlooker = Engine(world, Mover(), world._ground, world._roster, None)
-    with Session(world._onlooker) as session:
-        (first, _), (second, _) = locate(session, a, "The cell"), locate(session, b, "The cell")
-        return bool(has_sight(session.grid, session.work, first, second))
+        world._onlooker = Engine(world, Mover(), world._ground, for_sight=True)
+    return bool(world._onlooker.answer(_sees, a, b))
+
+
+def _sees(session: Session, *places: Any) -> bool:
+    a, b = (cell_at(session, read_place(session, place, "The cell")) for place in places)
+    return bool(has_sight(session.grid, session.work, a, b))

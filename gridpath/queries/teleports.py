@@ -5,49 +5,52 @@ from typing import Any
 
 import numpy as np
 
+from ..kernels.entry.given import try_teleports
 from ..kernels.grid import TELEPORT_MODE
-from ..kernels.teleport import try_teleports
 from ..model import InvalidValueError
 from ..model.cells import Cell, cell_of
-from .area import Area, Chunk, Terms
-from .given import given_steps
-from .moment import Moment
-from .places import locate, read_known_start
-from .session import Session
+from .given import falling, given_steps
+from .places import cell_at, read_known_start, read_place
+from .results.area import Area, Chunk, Terms
+from .runtime.session import Session
+from .runtime.snapshots import WorldSnapshot
 
 _REASONS = (None, "range", "blocked", "sight", "occupied")
 
 
 @dataclass(frozen=True, slots=True)
 class TeleportResult:
-    """How a teleport went: the `cell` where the mover now is, the `danger` that it entered, and if not `ok`, why."""
+    """How a teleport went: the `cell` where the mover now is, the `danger` entered, the `drop`, and if not `ok`, why."""
 
     ok: bool
     cell: Cell
     danger: float
     reason: str | None
+    drop: float = 0.0
 
     def __bool__(self) -> bool:
         return self.ok
 
 
 def teleport(session: Session, start: Any, to: Any) -> TeleportResult:
-    origin, (target, _) = _begin(session, start), locate(session, to, "The target")
-    if reason := _REASONS[session.run(try_teleports, origin, target)]:
-        return TeleportResult(False, cell_of(origin, session.engine.shape), 0.0, reason)
-    jump = given_steps(session, origin, [(target, 0.0, TELEPORT_MODE)])
-    return TeleportResult(True, jump[-1], jump.danger, None)
+    origin, target = _read_start(session, start), cell_at(session, read_place(session, to, "The target"))
+    ask = session.asks.travelling
+    if reason := _REASONS[session.run(try_teleports, ask, session.trip(origin), target)]:
+        return TeleportResult(False, cell_of(cell_at(session, origin), session.engine.shape), 0.0, reason)
+    steps = [(target, 0.0, TELEPORT_MODE), *falling(session, target, target, unless_held=True)]
+    arrival = given_steps(session, ask, origin, steps)
+    return TeleportResult(True, arrival[-1], arrival.danger, None, arrival.drop)
 
 
-def teleport_targets(session: Session, moment: Moment, start: Any) -> Area:
-    origin, ask, work = _begin(session, start), session.ask, session.work
-    session.run(try_teleports, origin, -1)
-    chunk = Chunk(np.array(work.found_cell[: work.found_size]), np.full(work.found_size, ask.teleport_cost), None)
-    return Area(Terms(moment, {}, moves=0), origin, ask.mover_slot, 0.0, chunk)
+def teleport_targets(session: Session, snapshot: WorldSnapshot, start: Any) -> Area:
+    origin, ask = _read_start(session, start), session.asks.travelling
+    session.run(try_teleports, ask, session.trip(origin), -1)
+    cells = np.unique(np.asarray(session.work.found.cell[: session.work.found.count]))
+    chunk = Chunk(cells, np.full(len(cells), ask.teleports.cost))
+    return Area(Terms(snapshot, {}, moves=0), origin, cell_at(session, origin), 0.0, chunk)
 
 
-def _begin(session: Session, start: Any) -> int:
+def _read_start(session: Session, start: Any) -> int:
     if session.engine.mover.teleport is None:
         raise InvalidValueError("This mover cannot teleport. Give it one with Mover(teleport=gp.Teleport(range)).")
-    session.engine.allow_teleports(session.ask)
     return read_known_start(session, start)

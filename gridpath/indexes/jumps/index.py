@@ -1,0 +1,58 @@
+"""Jump search as a finder's index."""
+
+from collections.abc import Generator
+from typing import Self
+
+from ...compiler.bundle import Bundle
+from ...graph.crowd import Stirred
+from ...graph.graph import Graph
+from ...kernels.ask import Crowd
+from ...kernels.geometry.boxes import slabs
+from ...kernels.grid import Grid
+from ...kernels.switches import SKIPPING
+from ..base import Changes, Index, Site
+from .scan import JUMPING
+from .tables import NUDGE, mark_jumps, new_tables
+
+_NO_CROWD, _NOT_STIRRED = Crowd(), Stirred()
+_CELLS_FOR_EACH_UNUSUAL, _CELLS_FOR_EACH_ROUGH = 16, 3  # with fewer, plain A* is as fast
+
+
+class Jumps(Index):
+    switches = (SKIPPING, JUMPING)
+    kernels = ((mark_jumps, ()),)
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid, self._tables = grid, new_tables(grid)
+
+    @classmethod
+    def suits(cls, graph: Graph) -> bool:
+        """The rules' diagonal has to be clear of the lengths at which rounding would hide a tie."""
+        grid = graph.grid
+        if grid.unusual * _CELLS_FOR_EACH_UNUSUAL > grid.cells or not graph.blueprint.is_flat or not grid.pace:
+            return False
+        return 1e-290 < grid.usual_price and (grid.second in (0, 1) or NUDGE <= grid.second <= 1 - NUDGE)
+
+    @classmethod
+    def build(cls, site: Site) -> Generator[float, None, Self | None]:
+        jumps, parts = cls(site.graph.grid), slabs(site.graph.grid)
+        for done, box in enumerate(parts, 1):
+            mark_jumps(jumps._grid, site.crowd.planes if site.crowd else _NO_CROWD, jumps._tables, box, _NOT_STIRRED)
+            yield done / len(parts)
+        return jumps
+
+    def follow(self, site: Site, changes: Changes) -> bool:
+        grid, crowd, everything = self._grid, site.crowd, site.graph.blueprint.everything
+        planes, boxes = crowd.planes if crowd else _NO_CROWD, changes.boxes + changes.endangered
+        if changes.has_foes_moved and crowd:
+            is_listed = crowd.stirred.count <= len(crowd.stirred.cells)
+            mark_jumps(grid, planes, self._tables, everything, crowd.stirred if is_listed else _NOT_STIRRED)
+        for box in boxes:
+            mark_jumps(grid, planes, self._tables, box, _NOT_STIRRED)
+        return grid.usual_price == self._tables.price
+
+    def applies(self) -> bool:
+        return not self._tables.misfits and self._tables.rough * _CELLS_FOR_EACH_ROUGH <= self._grid.cells
+
+    def view(self) -> Bundle:
+        return self._tables

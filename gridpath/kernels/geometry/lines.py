@@ -1,0 +1,46 @@
+"""Lines of cells."""
+
+from ...compiler.jit import inline
+from ..grid import Grid
+from .cells import direction_towards, sign
+
+Gaps = tuple[int, int, int]
+
+
+@inline
+def line_steps(grid: Grid, gap: Gaps) -> int:
+    """Return how many steps the straight line across three signed gaps has."""
+    if grid.has_diagonals:
+        return max(abs(gap[0]), max(abs(gap[1]), abs(gap[2])))
+    return abs(gap[0]) + abs(gap[1]) + abs(gap[2])
+
+
+@inline
+def line_step(grid: Grid, gap: Gaps, steps: int, lag: Gaps) -> tuple[int, Gaps]:
+    """Return the direction of a line's next step, and the new `lag`: how far each axis is behind, times `steps`."""
+    level_lag, row_lag, col_lag = lag[0] + abs(gap[0]), lag[1] + abs(gap[1]), lag[2] + abs(gap[2])
+    if grid.has_diagonals:
+        on_level, on_row, on_col = int(2 * level_lag > steps), int(2 * row_lag > steps), int(2 * col_lag > steps)
+    else:
+        on_col = int((col_lag >= row_lag) & (col_lag >= level_lag))
+        on_row = (1 - on_col) & (row_lag >= level_lag)
+        on_level = 1 - on_col - on_row
+    direction = direction_towards(grid, on_level * sign(gap[0]), on_row * sign(gap[1]), on_col * sign(gap[2]))
+    return direction, (level_lag - on_level * steps, row_lag - on_row * steps, col_lag - on_col * steps)
+
+
+@inline
+def first_leg(grid: Grid, rows: int, cols: int) -> tuple[int, int]:
+    """Return the direction and the steps of the first of two legs across two gaps: the diagonal or, with none, down."""
+    if grid.has_diagonals:
+        return direction_towards(grid, 0, sign(rows), sign(cols)), min(abs(rows), abs(cols))
+    return direction_towards(grid, 0, sign(rows), 0), abs(rows)
+
+
+@inline
+def last_leg(grid: Grid, rows: int, cols: int) -> tuple[int, int]:
+    """The same for the second leg. If that has no steps, the direction is the first's."""
+    if grid.has_diagonals:
+        d_row, d_col = sign(rows) * (abs(rows) >= abs(cols)), sign(cols) * (abs(cols) >= abs(rows))
+        return direction_towards(grid, 0, d_row, d_col), abs(abs(rows) - abs(cols))
+    return direction_towards(grid, 0, sign(rows) * (cols == 0), sign(cols)), abs(cols)

@@ -1,0 +1,1 @@
+"""From what a search left behind to the records of a route."""

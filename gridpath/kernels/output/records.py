@@ -1,0 +1,43 @@
+"""The one definition of a route's record: what a result knows of each of its cells."""
+
+import struct
+
+import numpy as np
+
+from ...compiler.jit import inline
+from ..geometry.cells import coordinates
+from ..grid import Grid
+from ..work import Records
+
+# `cost` and `danger` are running totals of the move. `held` is the breath held, as a cost.
+RECORD = np.dtype([("cost", "f8"), ("danger", "f8"), ("held", "f8"), ("note", "i4"), ("cell", "i4", 3)])
+_FLOATS, _INTS = RECORD.itemsize // 8, RECORD.itemsize // 4
+_COST, _DANGER, _HELD = (RECORD.fields[name][1] // 8 for name in ("cost", "danger", "held"))  # type: ignore[index]
+_NOTE, _CELL = (RECORD.fields[name][1] // 4 for name in ("note", "cell"))  # type: ignore[index]
+
+read_record = struct.Struct("=dddi3i").unpack_from  # gives its fields in that order, with the cell's three last
+
+# Marks in a record's note, beside its step's mode and check.
+MAY_END, CROWDED, TUMBLED, SUBMERGED, ODD, OPENS_MOVE = (1 << bit for bit in range(22, 28))
+
+
+@inline
+def has_room(records: Records, count: int) -> bool:
+    """Return whether `count` more would fit."""
+    return _FLOATS * (records.count + count) <= len(records.floats)
+
+
+@inline
+def put_record(grid: Grid, records: Records, cell: int, note: int) -> None:
+    """Add a record with the running totals as they stand."""
+    floats, ints = _FLOATS * records.count, _INTS * records.count
+    records.floats[floats + _COST], records.floats[floats + _DANGER] = records.cost, records.danger
+    records.floats[floats + _HELD], records.ints[ints + _NOTE] = records.held, note
+    records.ints[ints + _CELL], records.ints[ints + _CELL + 1], records.ints[ints + _CELL + 2] = coordinates(grid, cell)
+    records.count += 1
+
+
+@inline
+def restate_held(records: Records) -> None:
+    """Bring the last record up to date with `records.held`."""
+    records.floats[_FLOATS * (records.count - 1) + _HELD] = records.held

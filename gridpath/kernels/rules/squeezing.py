@@ -1,0 +1,113 @@
+"""The steps of a large mover that begin or end squeezed.
+
+The block moves a step, as a token does, and the smaller body moves a step too, from a corner of the one block to a
+corner of the next. Where a block fits, any of its corners will do. So no side of the map is favoured.
+"""
+
+from ...compiler.jit import helper, inline
+from ..geometry.bodies import crossed, danger_at
+from ..geometry.cells import direction_between, step_length
+from ..geometry.directions import LEVEL_DIRECTIONS, UP
+from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cell, split, state_of
+from ..grid import FITS, INF, STRAIGHT_UP, Grid, squeeze_plane
+from ..switches import FLAT
+from ..work import Work
+from .hops import BY_SQUEEZE, above_direction, add_hop, direction_in, set_step, step_via, steps_from
+
+
+@inline
+def corner_count(grid: Grid, cell: int) -> int:
+    """Return how many corners a creature whose own cell this is might be in. `is_stance` says which."""
+    return 1 if FLAT or grid.size == 1 or grid.flags[cell] & FITS or grid.price[cell] == INF else CORNERS
+
+
+@inline
+def is_stance(grid: Grid, state: int) -> bool:
+    """Return whether the mover is ever in a state: it squeezes only where its block does not fit."""
+    if not split(grid, state)[2]:
+        return True
+    level, row, col = block_of(grid, state)
+    return not block_fits(grid, level, row, col)
+
+
+@inline
+def is_passing(grid: Grid, state: int) -> bool:
+    """Return whether a state is squeezed at a cell where the world would have the mover at full size."""
+    cell, _, corner = split(grid, state)
+    return corner != 0 and grid.flags[cell] & FITS != 0
+
+
+@inline
+def _has_full_step(grid: Grid, source: int, direction: int) -> bool:
+    edge = grid.edges.first_out[source] if grid.has_edges else 0
+    while edge and grid.edges.direction[edge] != direction:
+        edge = grid.edges.next_out[edge]
+    return edge != 0 or (steps_from(grid, source, False) >> direction) & 1 == 1
+
+
+@inline
+def _price_place(grid: Grid, source: int, target: int, grown: int) -> int:
+    """Return where in `squeezes.price` the smaller body's step is, or -1. `grown` is the block that it fills, or -1."""
+    squeezes, step = grid.squeezes, direction_between(grid, source, target)
+    if step < 0 or not (squeezes.exits[source] >> step) & 1:
+        return -1
+    door = squeezes.has_doors and crossed(grid, source, grid.size - 1, step)[1]
+    kind = STRAIGHT_UP if step == UP else grid.price_start[step] // grid.cells
+    place = squeeze_plane(squeezes, True, door, kind) * grid.cells + grown
+    if grown < 0 or squeezes.price[place] == INF:
+        place = squeeze_plane(squeezes, False, door, kind) * grid.cells + target
+    return place if squeezes.price[place] < INF else -1
+
+
+@helper
+def add_squeezes(grid: Grid, work: Work, state: int, backward: bool) -> None:
+    cell, odd, own_corner = split(grid, state)
+    level, row, col = block_of(grid, state)
+    own_side = body_of(grid, state)[1]
+    is_full = own_side == grid.size
+    for direction in range(grid.directions):
+        to_level, to_row, to_col = (
+            level + grid.d_level[direction],
+            row + grid.d_row[direction],
+            col + grid.d_col[direction],
+        )
+        forward, to_full = direction ^ backward, block_fits(grid, to_level, to_row, to_col)
+        block = corner_cell(grid, to_level, to_row, to_col, 0)
+        if not grid.length[direction]:
+            continue
+        if is_full and to_full:
+            if direction < LEVEL_DIRECTIONS or _has_full_step(grid, block if backward else cell, forward):
+                continue
+        other_odd = odd ^ grid.flips[direction]
+        length = step_length(grid, forward, other_odd if backward else odd)
+        grown = -1 if is_full == to_full or is_full != backward else cell if backward else block
+        for corner in range(CORNERS):
+            body = corner_cell(grid, to_level, to_row, to_col, corner)
+            if body < 0 or not (to_full or grid.squeezes.price[body] < INF):
+                continue
+            other = state_of(grid, block, other_odd, 0) if to_full else state_of(grid, body, other_odd, corner)
+            entered, side = (cell, own_side) if backward else body_of(grid, other)
+            last_place = -1
+            for source_corner in range(own_corner, CORNERS if is_full else own_corner + 1):
+                own = corner_cell(grid, level, row, col, source_corner)
+                place = _price_place(grid, body if backward else own, own if backward else body, grown)
+                if place >= 0 and place != last_place:
+                    plane, priced = place // grid.cells, source_corner if backward else corner
+                    via = step_via(forward, plane * CORNERS + (priced if place % grid.cells != entered else 0))
+                    add_hop(
+                        work,
+                        other,
+                        via | BY_SQUEEZE,
+                        length * grid.squeezes.price[place],
+                        danger_at(grid, entered, side),
+                    )
+                    last_place = place
+
+
+@inline
+def unfold_squeeze(grid: Grid, work: Work, source: int, target: int, via: int) -> None:
+    plane, corner = above_direction(via) // CORNERS, above_direction(via) % CORNERS
+    level, row, col = block_of(grid, split(grid, target)[0])
+    place = plane * grid.cells + corner_cell(grid, level, row, col, corner)
+    length = step_length(grid, direction_in(via), split(grid, source)[1])
+    set_step(work, 0, target, length * grid.squeezes.price[place], grid.squeezes.notes[place])

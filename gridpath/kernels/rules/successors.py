@@ -1,0 +1,133 @@
+"""Listing the hops from or to a state, and writing one out as its steps. A new kind of hop is added to both here."""
+
+from ...compiler.bits import lowest_bit
+from ...compiler.jit import helper, inline
+from ..ask import Ask
+from ..geometry.cells import step_length
+from ..geometry.states import body_of, cell_in, danger_of, split, state_of
+from ..grid import INF, LINK, TELEPORT_MODE, Grid, note_at
+from ..switches import BARE, FLAT
+from ..work import Work
+from .descents import add_descents, unfold_descent
+from .hops import (
+    AIRBORNE,
+    BY_DESCENT,
+    BY_EDGE,
+    BY_LEAP,
+    BY_SQUEEZE,
+    BY_STEP,
+    KIND_BITS,
+    KIND_MASK,
+    add_hop,
+    direction_in,
+    set_step,
+    step_via,
+    steps_from,
+    take_step,
+)
+from .leaps import RUNS, add_leaps_from, add_leaps_to, unfold_leap
+from .squeezing import add_squeezes, unfold_squeeze
+
+
+@helper
+def list_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
+    """List every hop but teleports and rests, plain steps first. Nothing here asks who stands on its far end."""
+    work.hops.count = 0
+    mask = steps_from(grid, state, backward)
+    while mask:
+        direction = lowest_bit(mask)
+        mask &= mask - 1
+        other, price = take_step(grid, state, direction, backward)
+        danger = 0.0 if BARE else danger_of(grid, state if backward else other)
+        add_hop(work, other, step_via(direction ^ backward, 1), price, danger)
+    add_special_hops(grid, work, ask, state, backward)
+
+
+@inline
+def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
+    """Most states have none, and that is told without a call."""
+    if not BARE and grid.has_special:
+        cell = cell_in(grid, state)
+        has_edges = grid.has_edges and (grid.edges.first_in[cell] if backward else grid.edges.first_out[cell]) != 0
+        if FLAT:
+            if has_edges:
+                _add_edges(grid, work, state, backward)
+        elif (
+            has_edges
+            or grid.descend_cost < INF
+            or (grid.size > 1 and steps_from(grid, state, backward) != grid.every_step)
+            or (len(grid.leap_exits) and (backward or grid.leap_exits[cell] & RUNS))
+        ):
+            _add_every_kind(grid, work, ask, state, backward)
+
+
+@helper
+def _add_every_kind(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
+    if grid.size > 1:
+        add_squeezes(grid, work, state, backward)
+    if not split(grid, state)[2]:
+        if grid.has_edges:
+            _add_edges(grid, work, state, backward)
+        if len(grid.leap_exits) and backward:
+            add_leaps_to(grid, work, ask, state)
+        elif len(grid.leap_exits):
+            add_leaps_from(grid, work, ask, state)
+    if grid.descend_cost < INF:
+        add_descents(grid, work, ask, state, backward)
+
+
+@inline
+def _edge_price(grid: Grid, edge: int, odd: int) -> float:
+    direction = grid.edges.direction[edge]
+    return grid.edges.price[edge] * (1.0 if direction == LINK else step_length(grid, direction, odd))
+
+
+@helper
+def _add_edges(grid: Grid, work: Work, state: int, backward: bool) -> None:
+    edges = grid.edges
+    cell, odd, _ = split(grid, state)
+    for links in range(2):  # a step wins a tie with a link by coming first
+        edge = edges.first_in[cell] if backward else edges.first_out[cell]
+        while edge:
+            other, direction = edges.source[edge] if backward else edges.target[edge], edges.direction[edge]
+            if grid.price[other] < INF and (direction == LINK) == links:
+                other_odd = odd if links else odd ^ grid.flips[direction]
+                price, danger = (
+                    _edge_price(grid, edge, other_odd if backward else odd),
+                    danger_of(grid, edges.target[edge]),
+                )
+                add_hop(work, state_of(grid, other, other_odd, 0), edge << KIND_BITS | BY_EDGE, price, danger)
+            edge = edges.next_in[edge] if backward else edges.next_out[edge]
+
+
+@helper
+def unfold(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: int) -> int:
+    """Write out the steps of a hop between two states, and return how many there are."""
+    kind = via & KIND_MASK
+    if kind == BY_STEP:
+        note = note_at(grid, grid.price_start[direction_in(via)] + cell_in(grid, target))
+        set_step(work, 0, target, take_step(grid, source, direction_in(via), False)[1], note)
+    elif kind == BY_EDGE:
+        edge = via >> KIND_BITS
+        set_step(work, 0, target, _edge_price(grid, edge, split(grid, source)[1]), grid.edges.note[edge])
+    elif FLAT:
+        return 0
+    elif kind == BY_LEAP:
+        return unfold_leap(grid, work, source, via)
+    elif kind == BY_DESCENT:
+        return unfold_descent(grid, work, source, target, via)
+    elif kind == BY_SQUEEZE:
+        unfold_squeeze(grid, work, source, target, via)
+    else:
+        set_step(work, 0, target, ask.teleports.cost, TELEPORT_MODE)
+    return 1
+
+
+@inline
+def has_many_steps(via: int) -> bool:
+    return via & KIND_MASK == BY_LEAP or via & KIND_MASK == BY_DESCENT
+
+
+@inline
+def body_in_step(grid: Grid, state: int, note: int) -> tuple[int, int]:
+    return (cell_in(grid, state), grid.size) if not FLAT and note & AIRBORNE else body_of(grid, state)

@@ -1,0 +1,1 @@
+"""The three loops, their queues and their heuristics."""

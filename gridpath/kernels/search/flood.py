@@ -1,0 +1,166 @@
+"""The loop for maps whose prices are small multiples of one unit, and whose steps are all equally long.
+
+A step pays for the cell that it enters, so the first neighbour to be settled offers the best way in: a cell's first
+touch is final, and nothing needs comparing.
+"""
+
+from ...compiler.bits import lowest_bit, shift_up, without_lowest_bit
+from ...compiler.jit import helper, inline
+from ...compiler.lanes import prefetch_byte, prefetch_float, zero_neighbours
+from ..ask import Ask
+from ..geometry.directions import DOWN, LEVEL_STEPS, UP, steps_to_level
+from ..grid import Grid
+from ..rules.crowd import is_blocked, may_end
+from ..status import FULL_FOUND, PAUSED
+from ..work import Flood, Work
+from .best_first import LANES
+from .trips import SLICE
+
+BUCKETS = 256  # one more than the dearest price, in units
+_CELLS_IN_CACHE = 1 << 17
+_CELLS_A_SLICE = SLICE // 4
+
+
+@inline
+def _file(flood: Flood, entry: int, time: int) -> None:
+    flood.older[entry] = flood.buckets[time & (BUCKETS - 1)]
+    flood.buckets[time & (BUCKETS - 1)] = entry
+
+
+@inline
+def _record(work: Work, cell: int, cost: float, listed: bool) -> None:
+    if listed:
+        found = work.found
+        found.cell[found.count], found.value[found.count] = cell, cost
+        found.count += 1
+    else:
+        work.states.weight[cell] = cost
+
+
+@inline
+def _load_ahead(grid: Grid, work: Work, ask: Ask, entry: int, count: int) -> int:
+    """Start loading the surroundings of a bucket's next entries, and return the one after them."""
+    while entry >= 0 and count:
+        cell = work.states.touched[entry]
+        prefetch_byte(grid.entries if ask.backward else grid.exits, cell)
+        for row in range(3):
+            prefetch_byte(work.flood.seen, cell + row * grid.cols + 1)
+        entry, count = work.flood.older[entry], count - 1
+    return entry
+
+
+@inline
+def _touch(grid: Grid, work: Work, ask: Ask, cell: int, count: int, is_wide: bool) -> int:
+    """Write a cell after the `count` that are touched, and return their number with it if it is new."""
+    work.states.touched[count] = cell
+    count += 1 - work.flood.seen[cell + grid.cols + 1]
+    work.flood.seen[cell + grid.cols + 1] = 1
+    if is_wide:
+        prefetch_float(work.states.weight, cell)
+        prefetch_byte(ask.units.plane, cell)
+    return count
+
+
+@helper
+def _touch_other_levels(grid: Grid, work: Work, ask: Ask, cell: int, count: int, is_wide: bool) -> int:
+    seen, steps = work.flood.seen, grid.entries_3d[cell] if ask.backward else grid.exits_3d[cell]
+    for vertical in range(UP, DOWN + 1):
+        middle = cell + grid.offset[vertical]
+        if 0 <= middle < grid.cells:
+            ring = ~zero_neighbours(seen, middle + grid.cols + 1, grid.cols) & LEVEL_STEPS
+            steps &= ~(steps_to_level(ring, vertical) | seen[middle + grid.cols + 1] << vertical)
+    while steps:
+        count = _touch(grid, work, ask, cell + grid.offset[lowest_bit(steps)], count, is_wide)
+        steps &= steps - 1
+    return count
+
+
+@inline
+def begin_flood(work: Work) -> None:
+    work.flood.time = work.flood.waiting = 0
+    work.best.has_pruned = False
+
+
+@inline
+def pour(grid: Grid, work: Work, ask: Ask, cell: int, listed: bool) -> None:
+    """Add a source, at no cost."""
+    flood, states = work.flood, work.states
+    if not flood.seen[cell + grid.cols + 1]:
+        _file(flood, states.count, ask.units.plane[cell] if ask.backward else 0)
+        states.count = _touch(grid, work, ask, cell, states.count, False)
+        flood.waiting += 1
+        _record(work, cell, 0.0, listed)
+
+
+@inline
+def _gather(grid: Grid, work: Work, ask: Ask, entry: int, count: int, is_wide: bool) -> int:
+    """Touch the neighbours of a bucket's cells, and return how many cells are touched then.
+
+    The steps of eight cells share a word, as in `search`, and there is no branch on whether a neighbour is new: each is
+    written, and kept only if it is.
+    """
+    flood, scout, masks = work.flood, entry, grid.entries if ask.backward else grid.exits
+    while entry >= 0:
+        steps = lane = 0
+        if is_wide:
+            scout = _load_ahead(grid, work, ask, scout, 3 * LANES if scout == entry else LANES)
+        while entry >= 0 and lane < LANES:
+            cell = flood.gathering[lane] = work.states.touched[entry]
+            entry = flood.older[entry]
+            steps |= shift_up(masks[cell] & zero_neighbours(flood.seen, cell + grid.cols + 1, grid.cols), 8 * lane)
+            lane += 1
+        flood.waiting -= lane
+        while steps:
+            bit = lowest_bit(steps)
+            steps = without_lowest_bit(steps)
+            count = _touch(grid, work, ask, flood.gathering[bit >> 3] + grid.offset[bit & 7], count, is_wide)
+        if grid.levels > 1:
+            for number in range(lane):
+                count = _touch_other_levels(grid, work, ask, flood.gathering[number], count, is_wide)
+    return count
+
+
+@inline
+def spread_flood(grid: Grid, work: Work, ask: Ask, listed: bool) -> int:
+    """Spread from the sources. Costs go to the states' weights or, if `listed`, the places to end to the found cells."""
+    flood, touched, unit = work.flood, work.states.touched, ask.units.unit
+    limit, status = int(min(work.trip.most / unit, 2.0**62)), 0
+    count, time, is_wide = work.states.count, flood.time, not listed and grid.cells > _CELLS_IN_CACHE
+    backward = not listed and ask.backward
+    while flood.waiting:
+        if count > work.states.count + _CELLS_A_SLICE and not status:
+            work.states.count, flood.time = count, time
+            return PAUSED
+        first, entry = count, flood.buckets[time & (BUCKETS - 1)]
+        flood.buckets[time & (BUCKETS - 1)] = -1
+        count = _gather(grid, work, ask, entry, count, is_wide)
+        if listed and work.found.count + count - first > len(work.found.cell):
+            status, limit = FULL_FOUND, -1  # let the buckets drain
+        for entry in range(first, count):
+            cell = touched[entry]
+            due = time + ask.units.plane[cell]
+            units = time if backward else due
+            if units > limit:
+                work.best.has_pruned = True
+                continue
+            if not (ask.has_crowd and (ask.crowd.occupied[cell] or ask.has_claims)):
+                _record(work, cell, units * unit, listed)
+            elif is_blocked(grid, work, ask, (cell, 1)):
+                continue
+            elif not listed or may_end(grid, work, ask, cell):
+                _record(work, cell, units * unit, listed)
+            if due < limit + backward:
+                _file(flood, entry, due)
+                flood.waiting += 1
+            else:
+                work.best.has_pruned = True
+        time += 1
+    if 64 * count > grid.cells:  # wiping the plane in order is faster than visiting that many cells
+        for place in range(len(flood.seen)):
+            flood.seen[place] = 0
+    else:
+        for entry in range(count):
+            flood.seen[touched[entry] + grid.cols + 1] = 0
+    work.states.count = count
+    work.meter.expansions = count >> 2
+    return status

@@ -1,0 +1,11 @@
+"""What a compiled variant may take for granted. With none of these on, a kernel knows every rule."""
+
+from ..compiler.jit import Switch
+
+FLAT = Switch("flat")  # one level, size 1, no parity, leaps or stops, and no ties to break
+BARE = Switch("bare")  # with FLAT: no creatures, danger, edges or guide either, and the goal is one cell
+AIMED = Switch("aimed")  # it looks for one route, not for the cost of every cell
+FLOODING = Switch("flooding")  # the flood loop
+LABELLED = Switch("labelled")  # the label loop
+SKIPPING = Switch("skipping")  # an index lists the hops, which may be many steps long
+PROPOSING = Switch("proposing")  # an index gives the path, with no search

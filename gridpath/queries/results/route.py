@@ -1,0 +1,315 @@
+"""`Route` and `Routes`: the cells of a way, and what it costs."""
+
+import math
+import operator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.grid import CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, LINK_MODE, MODE_MASK
+from ...kernels.output.records import CROWDED, MAY_END, ODD, OPENS_MOVE, RECORD, SUBMERGED, TUMBLED, read_record
+from ...kernels.rules.breath import held_after
+from ...kernels.rules.budget import most_covered_by
+from ...kernels.rules.hops import MIDWAY
+from ...model import GridpathError, InvalidTypeError, Mover, World, checking
+from ...model.cells import Cell, Indices, index_of
+from ...model.errors import InvalidIndexError, brief
+from ...model.rules import SPECIAL_MODES
+from .drawable import Drawable
+
+_SIZE = RECORD.itemsize
+_STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
+
+
+class Setting:
+    """What the records of one finder's routes refer to."""
+
+    __slots__ = ("mover", "rules", "shape", "world")
+
+    def __init__(self, world: World, mover: Mover) -> None:
+        self.world: World | None = world
+        self.shape, self.rules, self.mover = world._ground.shape, world._rules, mover
+
+    @property
+    def breath(self) -> float:
+        """In seconds."""
+        return self.rules.breath if self.mover.breath is None else self.mover.breath
+
+    @property
+    def lungs(self) -> float:
+        """What consecutive steps under water may cost."""
+        return self.held_at(0.0) if self.breath < math.inf else math.inf
+
+    @property
+    def _pace(self) -> float:
+        return self.mover.pace or 1e-200  # a mover that cannot move still has seconds to count
+
+    def held_at(self, breath_left: float) -> float:
+        """Return the cost of the steps under water that would leave this many seconds."""
+        if self.breath == math.inf:
+            return 0.0
+        return self._pace * max(self.breath - breath_left, 0.0) / self.rules.move_seconds
+
+    def breath_left(self, held: float) -> float:
+        if not held or self.breath == math.inf:
+            return self.breath
+        left = self.breath - held * self.rules.move_seconds / self._pace
+        return max(left, 0.0) if held <= most_covered_by(most_covered_by(self.lungs)) else left
+
+    def mode_name(self, mode: int) -> str:
+        return SPECIAL_MODES[mode - LINK_MODE] if mode >= LINK_MODE else list(self.rules.modes)[mode]
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {"world": None, "shape": self.shape, "rules": self.rules, "mover": self.mover}
+
+
+class Check(NamedTuple):
+    """A skill check that entering a cell needs. Tumbling has no DC."""
+
+    cell: Cell
+    mode: str
+    dc: int | None
+
+
+class Route(Sequence[Cell], Drawable):
+    """The cells of a way, both ends included, as tuples of `int`. Costs are in the rules' units.
+
+    >>> import gridpath as gp
+    >>> route = gp.Pathfinder(gp.World.from_text("..~.", rules=gp.SQUARES)).route((0, 0), (0, 3))
+    >>> route[-1], route.cost, route.modes
+    ((0, 3), 20.0, ('walk', 'swim', 'walk'))
+    """
+
+    __slots__ = ("_bytes", "_complete", "_held_after", "_setting")
+
+    def __init__(self, records: bytes, setting: Setting, complete: bool = True, held_after: float | None = None):
+        self._bytes, self._setting, self._complete = records, setting, complete
+        self._held_after = held_after  # the breath held once the rest of the move is waited out
+
+    def __len__(self) -> int:
+        return len(self._bytes) // _SIZE
+
+    @overload
+    def __getitem__(self, position: int) -> Cell: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Cell]: ...
+    def __getitem__(self, position: int | slice) -> Cell | list[Cell]:
+        if isinstance(position, slice):
+            return list(sliced(list(self), position))
+        return read_record(self._bytes, item_number(position, len(self)) * _SIZE)[-len(self._setting.shape) :]
+
+    def __iter__(self) -> Iterator[Cell]:
+        return zip(*self.cells.T.tolist(), strict=True)
+
+    def __contains__(self, cell: object) -> bool:
+        try:
+            return index_of(cell, self._setting.shape) in indices_in([self])
+        except GridpathError:
+            return False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Route) and (self._bytes, self._complete) == (other._bytes, other._complete)
+
+    def __hash__(self) -> int:
+        return hash(self._bytes)
+
+    def __repr__(self) -> str:
+        ending = "" if self._complete else ", incomplete"
+        return f"<Route {self[0]} to {self[-1]}, {len(self) - 1} steps, cost {self.cost:g}{ending}>"
+
+    @property
+    def world(self) -> World | None:
+        """The world that it was found in; None after pickling, which leaves the world behind."""
+        return self._setting.world
+
+    @property
+    def cells(self) -> Indices:
+        """The cells as an n × ndim array."""
+        axes = len(self._setting.shape)
+        view = np.ndarray((len(self._bytes) // _SIZE, axes), _INT32, self._bytes, _SIZE - 4 * axes, _STRIDES)
+        return view.astype(_INT64)
+
+    @property
+    def cost(self) -> float:
+        """What the movement costs. Danger is not part of it."""
+        return read_record(self._bytes, -_SIZE)[0]  # type: ignore[no-any-return,unused-ignore]
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """The running total of the cost at each cell, from 0."""
+        return self._records["cost"].copy()
+
+    @property
+    def danger(self) -> float:
+        """The sum of the danger of the cells entered."""
+        return float(read_record(self._bytes, -_SIZE)[1])
+
+    @property
+    def complete(self) -> bool:
+        """False if it stops short of the goal, as after `closest=True`, `truncate`, `advance` or an early move."""
+        return self._complete
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        """The mode of each step."""
+        modes = (self._records["note"][1:] & MODE_MASK).tolist()
+        names = {mode: self._setting.mode_name(mode) for mode in set(modes)}
+        return tuple(map(names.__getitem__, modes))
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """A `(cell, mode, dc)` for each check that a step needs."""
+        notes, found = self._records["note"], []
+        for step in np.flatnonzero(notes & (DC_MASK << DC_SHIFT | TUMBLED)).tolist():
+            note = int(notes[step])
+            if dc := (note >> DC_SHIFT) & DC_MASK:
+                found.append(Check(self[step], self._setting.mode_name((note >> CHECK_MODE_SHIFT) & MODE_MASK), dc))
+            if note & TUMBLED:
+                found.append(Check(self[step], "tumble", None))
+        return tuple(found)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether it ends squeezed, in a `tight` cell, or with another creature."""
+        return bool(self._last_note & CROWDED)
+
+    @property
+    def odd_diagonal(self) -> bool:
+        """Whether the next diagonal costs double, where diagonals alternate."""
+        return bool(self._last_note & ODD)
+
+    @property
+    def breath_left(self) -> float:
+        """The seconds of breath left at the end or, if a drawn path would drown the mover, at its worst: below 0."""
+        worst = self._setting.breath_left(float(self._records["held"].max()))
+        return worst if worst < 0 else self._setting.breath_left(self._held_at_end)
+
+    @property
+    def drop(self) -> float:
+        """The distance fallen."""
+        return self.modes.count("fall") * self._setting.rules.cell_size
+
+    def truncate(self, budget: float) -> "Route":
+        """Return the longest prefix that costs at most `budget` and ends where a move may end."""
+        records = self._records
+        ceiling = most_covered_by(checking.allowance(budget, "budget"))
+        # A free link repeats a running cost; side="right" carries the mover across it.
+        affordable = np.searchsorted(records["cost"], ceiling, side="right")
+        length = int(np.flatnonzero(records["note"][:affordable] & MAY_END)[-1]) + 1
+        return self if length == len(self) else Route(self._bytes[: length * _SIZE], self._setting, False)
+
+    @property
+    def _records(self) -> Any:
+        return np.frombuffer(self._bytes, RECORD)
+
+    @property
+    def _last_note(self) -> int:
+        return int(read_record(self._bytes, -_SIZE)[3])
+
+    @property
+    def _held_at_end(self) -> float:
+        return read_record(self._bytes, -_SIZE)[2] if self._held_after is None else self._held_after
+
+
+def indices_in(routes: list[Route]) -> NDArray[np.int32]:
+    cells = np.concatenate([route.cells for route in routes])
+    return np.ravel_multi_index(tuple(cells.T), routes[0]._setting.shape).astype(np.int32)
+
+
+def end_of(route: Route) -> int:
+    return index_of(route[-1], route._setting.shape)
+
+
+def first_hop_end(route: Route) -> int:
+    """Return the index of the cell where a route's first step, leap or descent ends, or -1 if it has none."""
+    ends = indices_in([route])[1:][route._records["note"][1:] & MIDWAY == 0]
+    return int(ends[0]) if ends.size else -1
+
+
+def is_under_water(route: Route) -> bool:
+    return bool(route._last_note & SUBMERGED)
+
+
+def cut_short(route: Route) -> Route:
+    return Route(route._bytes, route._setting, False)
+
+
+def after_waiting(move: Route, budget: float) -> Route:
+    """Return a move that is not the last, with the breath that is left when the next begins."""
+    held = held_after(read_record(move._bytes, -_SIZE)[2], budget - move.cost, is_under_water(move))
+    return Route(move._bytes, move._setting, False, min(held, move._setting.lungs))
+
+
+def split_moves(whole: Route, budget: float) -> list[Route]:
+    """Return the moves of records whose running totals start again with each."""
+    bounds = [*np.flatnonzero(whole._records["note"] & OPENS_MOVE).tolist(), len(whole)]
+    *moves, last = (Route(whole._bytes[first * _SIZE : end * _SIZE], whole._setting) for first, end in pairwise(bounds))
+    return [*(after_waiting(move, budget) for move in moves), last]
+
+
+def join_moves(moves: list[Route]) -> Route:
+    """Return one route through the cells of consecutive moves."""
+    parts = [moves[0]._records]
+    cost, danger = moves[0].cost, moves[0].danger
+    for move in moves[1:]:
+        parts.append(move._records[1:].copy())
+        parts[-1]["cost"] += cost
+        parts[-1]["danger"] += danger
+        cost, danger = cost + move.cost, danger + move.danger
+    return Route(np.concatenate(parts).tobytes(), moves[0]._setting)
+
+
+def sliced(items: Any, part: slice) -> Any:
+    """Return `items[part]`, or raise if the slice is not one of integers."""
+    try:
+        return items[part]
+    except (TypeError, ValueError) as error:
+        raise InvalidTypeError(f"A result cannot be indexed by {brief(part)}: {error}.") from None
+
+
+def item_number(position: Any, length: int) -> int:
+    """Return an index into a result, counted from the end if it is negative."""
+    try:
+        number = operator.index(position)
+    except TypeError:
+        raise InvalidTypeError(f"A result is indexed by an integer or a slice, not {brief(position)}.") from None
+    if not -length <= number < length:
+        raise InvalidIndexError(f"There is no item {brief(number)} in a result of length {length}.")
+    return number % length
+
+
+class Routes(Sequence[Route | None], Drawable):
+    """The routes of a batch, in the order asked. Where there is no route, the item is None."""
+
+    def __init__(self, setting: Setting, chunks: list[bytes], spans: NDArray[np.int64], costs: NDArray[np.float64]):
+        self._setting, self._chunks, self._costs = setting, chunks, costs
+        self._spans = spans  # for each route: which chunk holds it, its first record there, and how many it has
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    @overload
+    def __getitem__(self, position: int) -> Route | None: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Route | None]: ...
+    def __getitem__(self, position: int | slice) -> Route | list[Route | None] | None:
+        if isinstance(position, slice):
+            return [self[number] for number in sliced(range(len(self)), position)]
+        chunk, first, count = self._spans[item_number(position, len(self))].tolist()
+        return Route(self._chunks[chunk][first * _SIZE : (first + count) * _SIZE], self._setting) if count else None
+
+    def __repr__(self) -> str:
+        return f"<Routes: {np.count_nonzero(self._spans[:, 2])} of {len(self)} found>"
+
+    @property
+    def world(self) -> World | None:
+        """As `Route.world`."""
+        return self._setting.world
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """The cost of each route; `inf` where there is none."""
+        return self._costs

@@ -1,0 +1,154 @@
+"""A graph that keeps up with its world, and lets any number of threads read it between edits."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ...graph.crowd import CrowdView
+from ...graph.graph import Graph
+from ...indexes.base import Changes
+from ...kernels.geometry.boxes import boxes_around
+from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
+from ...model.ground import Ground
+from ...model.guard import Guard
+from ...model.terrain import DANGER
+from ..results.route import Setting
+from .asks import Asks
+from .session import Session
+from .shelf import Shelf
+from .workspace import pool_for
+
+if TYPE_CHECKING:
+    from .snapshots import WorldSnapshot
+
+T = TypeVar("T")
+NO_DANGER = Ground((1, 1), {})  # stands in for a finder's own danger until it has any
+BAD_ARGUMENTS = InvalidValueError, InvalidTypeError, UnknownNameError  # these leave a workspace as it was
+_CATCHING_UP = -1
+
+
+class Engine:
+    """Everything behind one `Pathfinder`.
+
+    A query holds the lock of its own session, and reads only if `seen` is recent enough. Catching up first clears
+    `seen`, and then takes each session's lock in turn, so no kernel ever reads a plane that is being written. Locks are
+    taken in the order: `_catching_up`, a session's, the world's.
+    """
+
+    def __init__(
+        self, world: World, mover: Mover, ground: Ground, danger: Ground = NO_DANGER, for_sight: bool = False
+    ) -> None:
+        self.world, self.mover, self.ground, self.roster, self.own_danger = world, mover, ground, world._roster, danger
+        self.shape, self.setting, self._for_sight = ground.shape, Setting(world, mover), for_sight
+        self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
+        self.snapshot: WorldSnapshot | None = None
+        self._forget_threads()
+        with world._guard.lock:
+            self._build()
+            self._finish()
+
+    def answer(self, query: Callable[..., T], *arguments: Any) -> T:
+        """Return `query(session, *arguments)`, on the world as it is now or at some moment since."""
+        wanted = self.ground.version + self.roster.version + self.own_danger.version
+        while True:
+            if self.seen >= wanted:
+                session = self.idle_session()
+                with session.lock:
+                    if self.seen >= wanted:
+                        session.open(self)
+                        try:
+                            result = query(session, *arguments)
+                        except BAD_ARGUMENTS:
+                            session.close()
+                            raise
+                        except BaseException:
+                            session.abandon()
+                            raise
+                        session.close()
+                        return result
+                self.idle.append(session)
+            self.catch_up(wanted)
+
+    def idle_session(self) -> Session:
+        try:
+            return self.idle.pop()
+        except IndexError:
+            session = Session()
+            self._locks.append(session.lock)
+            return session
+
+    def catch_up(self, wanted: float) -> None:
+        if self._forks != Guard.forks:
+            with self.world._guard.lock:
+                if self._forks != Guard.forks:
+                    self._forget_threads()
+        with self._catching_up:
+            if self.seen < wanted:
+                self.seen = _CATCHING_UP
+                for lock in self._locks:
+                    with lock:
+                        pass
+                with self.world._guard.lock:
+                    was_torn, self._is_torn = self._is_torn, True
+                    if was_torn or not self._follow():
+                        self._build()
+                    self._finish()
+
+    def _forget_threads(self) -> None:
+        """Start with new locks. After a fork, the old ones may belong to threads that are gone."""
+        self.idle: list[Session] = []
+        self._locks: list[threading.RLock] = []
+        self._catching_up, self._forks = threading.RLock(), Guard.forks
+
+    def _build(self) -> None:
+        self.graph = graph = Graph(self.ground, self.world._rules, self.mover, self._for_sight)
+        graph.sum_danger(self.own_danger, None)
+        self.crowd = CrowdView(graph.grid, self.mover, self.roster.parts) if self.roster.slots else None
+        self.shelf, self.pool, self._asks_suit = Shelf(graph), pool_for(graph.grid), ()
+
+    def _follow(self) -> bool:
+        graph, own, roster = self.graph, self.own_danger, self.roster
+        boxes, edited = [], []
+        if graph.version != self.ground.version:
+            if (patched := graph.follow()) is None:
+                return False
+            boxes, edited = patched
+        endangered = []
+        if own.version != self.danger_version:
+            changes = own.changes_since(self.danger_version)
+            edited += [slice(None)] if changes is None else [cells for _, cells in changes]
+        if edited and (graph.has_danger or DANGER in own.parts or DANGER in self.ground.parts):
+            is_anywhere = any(type(cells) is slice for cells in edited)
+            graph.sum_danger(own, None if is_anywhere else edited)
+            endangered = [graph.blueprint.everything] if is_anywhere else boxes_around(graph.grid, edited)
+        has_moved = roster.version != self.roster_version
+        if has_moved and self.crowd is not None:
+            self.crowd.follow(roster.parts, roster.changes_since(self.roster_version))
+        elif has_moved and roster.slots:
+            self.crowd = CrowdView(graph.grid, self.mover, roster.parts)
+        has_foes_moved = has_moved and self.crowd is not None and self.crowd.stirred.count > 0
+        if self.shelf.built and (boxes or endangered or has_foes_moved):
+            self._note_asks()
+            session = self.idle_session()
+            session.open(self)
+            self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
+            session.close()
+        return True
+
+    def _note_asks(self) -> None:
+        graph = self.graph
+        suit = (
+            bool(self.roster.slots),
+            graph.has_danger,
+            graph.grid.has_edges,
+            graph.grid.unusual * 16 > graph.grid.cells,
+        )
+        if suit != self._asks_suit:
+            self.asks, self._asks_suit = Asks(graph, self.setting, self.crowd if suit[0] else None), suit
+
+    def _finish(self) -> None:
+        self._note_asks()
+        self.roster_version, self.danger_version = self.roster.version, self.own_danger.version
+        self.snapshot = self.take_snapshot and self.take_snapshot(self)
+        self._is_torn = False  # or catching up was interrupted, and planes may be half written
+        self.seen = self.ground.version + self.roster_version + self.danger_version

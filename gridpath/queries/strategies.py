@@ -1,0 +1,105 @@
+"""The one table of ways to answer, from which queries pick and `warm_up` compiles."""
+
+import enum
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..compiler.jit import Kernel, Switch
+from ..indexes.base import Index
+from ..indexes.hubs import Hubs
+from ..indexes.jumps import Jumps
+from ..indexes.landmarks import Landmarks
+from ..indexes.regions import Regions
+from ..indexes.units import WholePrices
+from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask
+from ..kernels.entry.routes import find_routes
+from ..kernels.entry.spreads import spread
+from ..kernels.switches import AIMED, BARE, FLAT, FLOODING, LABELLED
+from .runtime.session import Session
+
+
+class Scope(enum.Enum):
+    """How much of the rules a question needs, as the switches of the leanest variant that has that much."""
+
+    BARE = (FLAT, BARE)
+    FLAT = (FLAT,)
+    GENERAL = ()
+    LABELS = (LABELLED,)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    kernel: Kernel
+    scope: Scope
+    index: type[Index] | None = None
+    more: tuple[Switch, ...] = ()
+
+    @property
+    def switches(self) -> tuple[Switch, ...]:
+        aimed = (AIMED, *Regions.switches) if self.kernel is find_routes else ()
+        return (*aimed, *self.scope.value, *(self.index.switches if self.index else ()), *self.more)
+
+    @cached_property
+    def compiled(self) -> Callable[..., int]:
+        return self.kernel.variant(*self.switches)  # type: ignore[no-any-return,unused-ignore]
+
+
+# Fastest first.
+ROUTES = (
+    *(Strategy("hubs", find_routes, scope, Hubs) for scope in (Scope.BARE, Scope.FLAT)),
+    *(Strategy("jump", find_routes, scope, Jumps) for scope in (Scope.BARE, Scope.FLAT)),
+    *(Strategy("landmarks", find_routes, scope, Landmarks) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
+    *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
+    Strategy("labels", find_routes, Scope.LABELS),
+)
+FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
+SPREADS = {
+    Scope.BARE: Strategy("dijkstra", spread, Scope.BARE),
+    Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
+    Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
+}
+STRATEGIES = (*ROUTES, FLOOD, *SPREADS.values())
+INDEXES = tuple(dict.fromkeys([Regions, *(strategy.index for strategy in STRATEGIES if strategy.index)]))
+
+
+def scope_of(session: Session, ask: Ask) -> Scope:
+    if ask.teleports.uses or ask.moves.limits_spending:
+        return Scope.LABELS
+    if not session.graph.blueprint.is_flat or ask.breaks_ties or len(ask.moves.stop) or ask.goal.kind == DOWNHILL:
+        return Scope.GENERAL
+    is_plain = not (ask.has_crowd or session.graph.has_danger or session.grid.has_edges or is_guided(ask))
+    return Scope.BARE if is_plain and ask.goal.kind == AT_CELL else Scope.FLAT
+
+
+def is_guided(ask: Ask) -> bool:
+    return bool(len(ask.guide.costs) or len(ask.guide.weights))
+
+
+def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple[Strategy, Ask]]:
+    """Yield those that serve a question, each with the question as it wants it."""
+    shelf = session.engine.shelf
+    if regions := shelf.get(Regions):
+        ask = ask.but(regions=regions.view())
+    may_use_index = session.uses_indexes and not is_guided(ask) and ask.goal.kind <= AT_MARKS
+    for strategy in ROUTES:
+        if strategy.scope is not scope:
+            continue
+        if strategy.index is None:
+            yield strategy, ask
+        elif may_use_index and (index := shelf.fetch(strategy.index, session, may_take_a_pass=False)):
+            yield strategy, ask.but(index=session.view(index))
+
+
+def spread_strategy(session: Session, ask: Ask, may_flood: bool, is_large: bool) -> tuple[Strategy, Ask]:
+    """Return the fastest that is exact for a question with no goal, and the question as it wants it."""
+    if ask.teleports.uses or ask.moves.most > 1:
+        return SPREADS[Scope.LABELS], ask
+    if ask.caution or ask.breath.lungs < math.inf or len(ask.moves.stop):
+        return SPREADS[Scope.GENERAL], ask
+    if may_flood and (units := session.engine.shelf.fetch(WholePrices, session, is_large)):
+        return FLOOD, ask.but(units=units.view())
+    is_bare = session.graph.blueprint.is_flat and not (ask.has_crowd or session.grid.has_edges)
+    return SPREADS[Scope.BARE if is_bare else Scope.GENERAL], ask
