@@ -152,7 +152,7 @@ def test_distances_fields_and_masks():
     assert oracle("..5").distances([(0, 2)]).answer().tolist() == [[2, 1, 0]]
     values = oracle("..5").field([(0, 2), (0, 0)], values=[-7, 3]).answer()
     assert values.tolist() == [[-1, -2, -7]]
-    assert oracle("...").flee(np.array([[0.0, 1, 2]]), 2).answer().tolist() == [[-2, -3, -4]]
+    assert oracle("...").flee([(0, 0)], 2).answer().tolist() == [[-2, -3, -4]]
     assert oracle("...#..").mask([(0, 2)], within_cells=2).tolist() == [[1, 1, 1, 1, 0, 0]]
 
 
@@ -161,7 +161,7 @@ def test_teleport():
     cave.set_tag((0, 5), "no_teleport")
     cave.place("orc", (0, 6))
     reasons = {(0, 3): None, (0, 7): "range", (1, 1): "blocked", (0, 5): "blocked", (2, 2): "sight", (0, 6): "occupied"}
-    assert {to: oracle(cave, teleport=gp.Teleport(30)).teleport((0, 0), to) for to in reasons} == reasons
+    assert {to: oracle(cave, teleport=gp.Teleport(30)).teleport((0, 0), to).reason for to in reasons} == reasons
 
 
 def test_forced_movement():

@@ -2,7 +2,7 @@
 
 It reads the model's public attributes and shares no code with the engine. Each module builds on the one before:
 
-    ground ► prices ► body ► hops ► crowd, breath ► states ► searches ► queries
+    ground ► prices ► body ► squeezing ► hops ► crowd, breath ► states ► searches ► queries
 
 To time networkx apart from building its graph:
 

@@ -1,10 +1,20 @@
 """A mover's body on the ground: where it fits, where it squeezes, and what a position costs and holds."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gridpath.oracle.basics import memoised
-from gridpath.oracle.geometry import UP, Cell, Direction, block, rise
+from gridpath.oracle.geometry import UP, Cell, Direction, block, offset, rise
 from gridpath.oracle.prices import Price, Prices
+
+
+class Stance(NamedTuple):
+    """A body of side `size` whose first cell is `cell`: the full block that starts at `origin`, or a corner of it."""
+
+    cell: Cell
+    size: int
+    origin: Cell
 
 
 class Body:
@@ -32,6 +42,39 @@ class Body:
 
     def can_be(self, cell: Cell) -> bool:
         return self._price(cell, self.size_at(cell), 0, False, False) is not None
+
+    def anchored(self, cell: Cell) -> Stance:
+        """Return the stance whose body and block both start at `cell`."""
+        return Stance(cell, self.size_at(cell), cell)
+
+    def corners(self, stance: Stance) -> list[Cell]:
+        """Return the first cell of each smaller body that a stance may step with."""
+        return block(stance.origin, 2) if stance.size > self.squeezed else [stance.cell]
+
+    def origins(self, cell: Cell) -> list[Cell]:
+        """Return the first cell of each block in which the body could start at `cell`."""
+        return [offset(shift, cell) for shift in block((0,) * len(cell), min(self.full, 2))]
+
+    @memoised
+    def stances_in(self, origin: Cell) -> list[Stance]:
+        """Return the stances of the block that starts at `origin`, which may be off the map."""
+        if self.fits(origin, self.full):
+            return [Stance(origin, self.full, origin)]
+        corners = block(origin, 2) if self.full > 1 else []
+        return [
+            Stance(cell, self.squeezed, origin) for cell in corners if self._price(cell, self.squeezed, 0, False, False)
+        ]
+
+    @memoised
+    def stances_at(self, cell: Cell) -> list[Stance]:
+        """Return the stances that count as being at `cell`, from any of which a move may start."""
+        if self.size_at(cell) == self.full or not self.can_be(cell):
+            return [self.anchored(cell)]
+        return [stance for origin in self.origins(cell) for stance in self.stances_in(origin) if stance.cell == cell]
+
+    def is_passing(self, stance: Stance) -> bool:
+        """Return whether a stance can only be passed through: it is squeezed, at a cell where the full size fits."""
+        return stance.size < self.size_at(stance.cell)
 
     def price(self, cell: Cell, size: int, direction: Direction, door: bool) -> Price | None:
         """Return the price of an ordinary step into a position, perhaps through a closed thin door."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gridpath.model.errors import InvalidValueError
-from gridpath.oracle.body import Body
+from gridpath.oracle.body import Body, Stance
 from gridpath.oracle.geometry import Cell, block
 from gridpath.oracle.ground import Name
 from gridpath.oracle.hops import Hop, Step
@@ -39,7 +39,11 @@ class Crowd:
         )
 
     def meets_foe(self, step: Step) -> bool:
-        return not self.hostile.isdisjoint(block(step.cell, step.size))
+        return bool(self.hostile) and not self.hostile.isdisjoint(block(step.cell, step.size))
+
+    def count_checks(self, hop: Hop) -> int:
+        """Return how many entries a hop adds to `Route.checks`."""
+        return sum((step.check is not None) + self.meets_foe(step) for step in hop.steps)
 
     def allows(self, hop: Hop) -> bool:
         if hop.mode == "teleport":
@@ -60,6 +64,9 @@ class Crowd:
     def may_end(self, cell: Cell, start: Cell | None = None) -> bool:
         return cell == start or self.unshared.isdisjoint(self.standing_room(cell))
 
-    def is_crowded(self, cell: Cell) -> bool:
-        size = self.body.size_at(cell)
+    def may_end_in(self, stance: Stance, start: Cell | None = None) -> bool:
+        return not self.body.is_passing(stance) and self.may_end(stance.cell, start)
+
+    def is_crowded(self, stance: Stance) -> bool:
+        cell, size, _ = stance
         return size < self.body.full or self.body.has_tag(cell, size, "tight") or self.is_occupied(cell)

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from gridpath.model.errors import InvalidTypeError, brief
+from gridpath.oracle.body import Stance
 from gridpath.oracle.crowd import Crowd
 from gridpath.oracle.queries import Oracle
 from gridpath.oracle.states import State, StateGraph, Terms, nx
@@ -15,6 +16,11 @@ def to_networkx(finder: Any) -> Any:
     The nodes are the cells where the mover can be. Under alternating diagonals they are `(cell, odd_diagonal)`
     instead, and a fresh move starts at `(cell, False)`. A node's `may_end` is false where a creature is in the way of
     stopping.
+
+    A large mover can be squeezed into any corner of its full block. In any but the first, `(cell, origin)` takes the
+    place of the cell, where `origin` is the block's first cell. Each of a large mover's nodes also has its `cell`, and
+    `may_end` is false where it can only pass through. Between cells where it fits at full size, search as for any
+    mover. Where it does not, it may start from any node of that `cell`, and arrive at any.
 
     An edge is the best step, link, whole leap or whole descent between two nodes. It has a `mode`, a `cost`, the
     `danger` entered, and the `weight` that `route` minimises: cost + caution × danger.
@@ -39,14 +45,21 @@ def to_networkx(finder: Any) -> Any:
     states = StateGraph(oracle.hops, crowd, Terms(oracle.mover.caution), oracle.max_edges)
     alternating = oracle.ground.rules.diagonals == "alternating"
     uses = math.inf if teleport and teleport.uses == math.inf else 0
+    body, graph = oracle.body, nx.DiGraph()
+    origins = {origin for cell in oracle.ground.cells for origin in body.origins(cell)}
+    stances = sorted(stance for origin in origins for stance in body.stances_in(origin))
     nodes = {
-        State(cell, odd, math.inf, uses): (cell, odd) if alternating else cell
-        for cell in sorted(filter(oracle.body.can_be, oracle.ground.cells))
+        State(stance, odd, math.inf, uses): (_name(stance), odd) if alternating else _name(stance)
+        for stance in stances
         for odd in ((False, True) if alternating else (False,))
     }
-    graph = nx.DiGraph()
-    graph.add_nodes_from((node, {"may_end": crowd.may_end(state.cell)}) for state, node in nodes.items())
     for state, node in nodes.items():
-        for after, (weight, danger, hop) in states.best_hops(state).items():
-            graph.add_edge(node, nodes[after], weight=weight, mode=hop.mode, cost=hop.cost, danger=danger)
+        graph.add_node(node, may_end=crowd.may_end_in(state.stance), **({"cell": state.cell} if body.full > 1 else {}))
+    for state, node in nodes.items():
+        for after, (edge, hop) in states.best_hops(state).items():
+            graph.add_edge(node, nodes[after], weight=edge.weight, mode=hop.mode, cost=hop.cost, danger=edge.danger)
     return graph
+
+
+def _name(stance: Stance) -> tuple[Any, ...]:
+    return stance.cell if stance.cell == stance.origin else (stance.cell, stance.origin)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from gridpath.model.errors import LimitError
 from gridpath.model.limits import MAX_FORCED_STEPS
 from gridpath.oracle.basics import ceiling
+from gridpath.oracle.body import Body
 from gridpath.oracle.geometry import DOWN, Cell, Direction, add, block, stride
 from gridpath.oracle.ground import Ground
 from gridpath.oracle.hops import Hop, Step
@@ -24,10 +25,22 @@ def _way_is_open(ground: Ground, cell: Cell, direction: Direction, size: int) ->
     return has_room and ground.passes_without_doors(cell, direction, size, ground.rules.corners, is_clear)
 
 
+def _size_from(body: Body, start: Cell) -> int:
+    return body.size_at(start) if body.can_be(start) else body.ground.span(start, body.full)
+
+
+def _clings(body: Body, cell: Cell, size: int) -> bool:
+    return any(map(body.prices.clings, block(cell, size)))
+
+
+def _is_held_up(ground: Ground, cell: Cell, size: int) -> bool:
+    return not ground.admitted(*LANDING_LAYERS).isdisjoint(block(cell, size))
+
+
 def slide(empty: Trail, flow: Callable[[Cell], Direction], distance: float, willing: bool) -> Trail:
-    """Move along the direction that `flow` gives for each cell, then fall if the mover cannot be where it stops."""
+    """Move along the direction that `flow` gives for each cell, then fall if the mover has no hold where it stops."""
     crowd, body, ground = empty.crowd, empty.crowd.body, empty.crowd.body.ground
-    cell, size, odd, slid = empty.start, body.size_at(empty.start), False, 0.0
+    cell, size, odd, slid = empty.start, _size_from(body, empty.start), False, 0.0
     hops: list[Hop] = []
     while any(direction := flow(cell)) and _way_is_open(ground, cell, direction, size):
         length, odd = stride(ground.rules.diagonals, direction, odd)
@@ -35,20 +48,22 @@ def slide(empty: Trail, flow: Callable[[Cell], Direction], distance: float, will
         cell, slid = add(cell, direction), slid + length
         if slid > ceiling(distance) or not crowd.unshared.isdisjoint(block(cell, size)):
             break
-        hops.append(Hop((Step(cell, body.size_at(cell), length if willing else 0, "forced"),), odd))
+        hops.append(Hop((Step(body.anchored(cell), length if willing else 0, "forced"),), odd))
         if len(hops) > MAX_FORCED_STEPS:
             raise LimitError(f"Forced movement goes on for more than its limit of {MAX_FORCED_STEPS:,} steps.")
     trail = empty.then(*hops)
-    return trail if body.can_be(trail.end) else fall(trail)
+    was_climbing = _clings(body, trail.start, size) and not _is_held_up(ground, trail.start, size)
+    loses_hold = bool(hops) and _clings(body, trail.end, size) and not was_climbing
+    return fall(trail) if loses_hold or not body.can_be(trail.end) else trail
 
 
 def fall(trail: Trail) -> Trail:
     """Go on from the end of `trail` straight down, until there is ground or water or the way is shut."""
     body, ground = trail.crowd.body, trail.crowd.body.ground
-    size, landing = body.size_at(trail.start), ground.admitted(*LANDING_LAYERS)
-    while len(trail.end) == 3 and landing.isdisjoint(block(trail.end, size)):
+    size = _size_from(body, trail.start)
+    while len(trail.end) == 3 and not _is_held_up(ground, trail.end, size):
         if not _way_is_open(ground, trail.end, DOWN, size):
             break
         below = add(trail.end, DOWN)
-        trail = trail.then(Hop((Step(below, body.size_at(below), 0, "fall"),), trail.odd_diagonal))
+        trail = trail.then(Hop((Step(body.anchored(below), 0, "fall"),), trail.odd_diagonal))
     return trail

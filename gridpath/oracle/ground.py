@@ -1,6 +1,8 @@
 """What a world is to every mover alike: solid cells, walls, floors, corners, sight and where creatures stand."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +56,9 @@ class Ground:
         self.solid = self.tagged("solid") | (self.cells - self.admitted(*self.layers))
         self.tags["solid"] = self.solid
         self.opaque = self.solid | self.tagged("opaque") | self.tagged("door")
-        self.walls = _both_ways(world.walls) | _both_ways(self._floors())
+        floors = _both_ways(self._floors())
+        self.walls = _both_ways(world.walls) | floors
+        self.windows = _both_ways(world.windows) - floors
         self.doors = _both_ways(pair for pair, closed in world.doors.items() if closed)
         self.walls_and_doors = self.walls | self.doors
         self.links: dict[Cell, dict[Cell, float]] = {}
@@ -135,7 +139,18 @@ class Ground:
         )
 
     def sight(self, start: Cell, end: Cell) -> bool:
-        """Return whether the centres of two cells see each other."""
+        """Return whether the centres of two cells see each other, if only through windows."""
+        return self._without_windows.line_of_effect(start, end)
+
+    @cached_property
+    def _without_windows(self) -> "Ground":
+        ground = copy(self)
+        ground.walls = self.walls - self.windows
+        ground.walls_and_doors = ground.walls | self.doors
+        return ground
+
+    def line_of_effect(self, start: Cell, end: Cell) -> bool:
+        """Return whether the centres of two cells see each other with no window between."""
         here = start
         for direction in crossings(offset(start, end)):
             if here != start and here in self.opaque:
@@ -147,5 +162,6 @@ class Ground:
 
     @memoised
     def in_range(self, cell: Cell, within_cells: float, sight: bool) -> set[Cell]:
-        """Return the cells at most `within_cells` from `cell` and, with `sight`, seen from it."""
-        return {other for other in around(cell, within_cells, self.shape) if not sight or self.sight(cell, other)}
+        """Return the cells at most `within_cells` from `cell` and, with `sight`, in its line of effect."""
+        nearby = around(cell, within_cells, self.shape)
+        return {other for other in nearby if not sight or self.line_of_effect(cell, other)}

@@ -1,11 +1,11 @@
-"""Every way to leave a position, creatures aside: steps, links, leaps, descents and teleports."""
+"""Every way to leave a stance, creatures aside: steps, links, leaps, descents and teleports."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from gridpath.oracle.basics import ceiling, memoised
-from gridpath.oracle.body import Body
+from gridpath.oracle.body import Body, Stance
 from gridpath.oracle.geometry import (
     DOWN,
     UP,
@@ -22,18 +22,26 @@ from gridpath.oracle.geometry import (
     stride,
 )
 from gridpath.oracle.prices import Price
+from gridpath.oracle.squeezing import squeezed_prices
 
 TAKE_OFF_MODES = ("walk", "crawl", "climb")
 
 
 class Step(NamedTuple):
-    """One position entered, with the size that the mover has there."""
+    """One stance entered."""
 
-    cell: Cell
-    size: int
+    stance: Stance
     cost: float
     mode: str
     check: tuple[str, int] | None = None
+
+    @property
+    def cell(self) -> Cell:
+        return self.stance.cell
+
+    @property
+    def size(self) -> int:
+        return self.stance.size
 
 
 class Hop(NamedTuple):
@@ -45,6 +53,10 @@ class Hop(NamedTuple):
     @property
     def end(self) -> Cell:
         return self.steps[-1].cell
+
+    @property
+    def stance(self) -> Stance:
+        return self.steps[-1].stance
 
     @property
     def mode(self) -> str:
@@ -65,54 +77,57 @@ class Hops:
         self.level_directions = [direction for direction in self.directions if not rise(direction)]
 
     @memoised
-    def leaving(self, cell: Cell, odd: bool) -> list[Hop]:
-        """Return the hops from `cell` other than teleports. Ordinary steps come first, because they win ties."""
+    def leaving(self, stance: Stance, odd: bool) -> list[Hop]:
+        """Return the hops from `stance` other than teleports. Ordinary steps come first, because they win ties."""
         if self.prices.pace == 0:
             return []
-        return [*self.ordinary(cell, odd), *self._links(cell, odd), *self._leaps(cell, odd), *self._descents(cell, odd)]
+        kinds = self.ordinary, self._links, self._leaps, self._descents
+        return [hop for kind in kinds for hop in kind(stance, odd)]
 
     @memoised
-    def _priced(self, cell: Cell, size: int, price: Price, length: float, odd: bool) -> Hop:
-        # Shared by all the steps into a cell, which keeps a large map's graph small.
-        return Hop((Step(cell, size, price.cost * length, price.mode, price.check),), odd)
+    def _priced(self, stance: Stance, price: Price, length: float, odd: bool) -> Hop:
+        # Shared by all the steps into a stance, which keeps a large map's graph small.
+        return Hop((Step(stance, price.cost * length, price.mode, price.check),), odd)
 
-    def _at_flat_cost(self, cell: Cell, cost: float, mode: str) -> Step:
-        return Step(cell, self.body.size_at(cell), cost, mode)
-
-    def ordinary(self, cell: Cell, odd: bool) -> Iterator[Hop]:
+    def ordinary(self, stance: Stance, odd: bool) -> Iterator[Hop]:
         for direction in self.directions:
-            end = add(cell, direction)
-            size = self.body.size_at(end)
-            price = self._step_price(cell, direction, end, size)
-            if price is None and rise(direction) and size > self.body.squeezed:
-                price = self._step_price(cell, direction, end, self.body.squeezed)
-            if price is not None:
-                yield self._priced(end, size, price, *stride(self.rules.diagonals, direction, odd))
+            for target in self.body.stances_in(add(stance.origin, direction)):
+                for price in self._step_prices(stance, direction, target):
+                    yield self._priced(target, price, *stride(self.rules.diagonals, direction, odd))
 
-    def _step_price(self, cell: Cell, direction: Direction, end: Cell, size: int) -> Price | None:
-        body, ground = self.body, self.ground
-        smaller = min(size, body.size_at(cell))
-        price = body.price(end, size, direction, ground.crosses(ground.doors, cell, direction, smaller))
+    def _step_prices(self, source: Stance, direction: Direction, target: Stance) -> list[Price]:
+        if source.size == target.size == self.body.full:
+            if price := self._full_size_price(source.cell, direction, target.cell):
+                return [price]
+            if self.body.full == 1 or not rise(direction):
+                return []
+        return squeezed_prices(self.body, source, target, self.directions)
 
+    def _full_size_price(self, cell: Cell, direction: Direction, end: Cell) -> Price | None:
+        body, ground, size = self.body, self.ground, self.body.full
+        price = body.price(end, size, direction, ground.crosses(ground.doors, cell, direction, size))
         if price is None:
             return None
 
         def clear(position: Cell) -> bool:
-            return body.is_clear(position, smaller, body.digs(end, size, price))
+            return body.is_clear(position, size, body.digs(end, size, price))
 
-        return price if ground.passes(cell, direction, smaller, self.rules.corners, clear) else None
+        return price if ground.passes(cell, direction, size, self.rules.corners, clear) else None
 
-    def _links(self, cell: Cell, odd: bool) -> Iterator[Hop]:
-        for end, cost in self.ground.links.get(cell, {}).items():
+    def _links(self, stance: Stance, odd: bool) -> Iterator[Hop]:
+        if stance.cell != stance.origin:
+            return
+        for end, cost in self.ground.links.get(stance.cell, {}).items():
             if self.body.can_be(end):
-                yield Hop((self._at_flat_cost(end, cost, "link"),), odd)
+                yield Hop((Step(self.body.anchored(end), cost, "link"),), odd)
 
-    def _leaps(self, cell: Cell, odd: bool) -> Iterator[Hop]:
+    def _leaps(self, stance: Stance, odd: bool) -> Iterator[Hop]:
+        cell = stance.cell
         runs = [("leap", direction, [direction]) for direction in self.level_directions]
         if len(cell) == 3:
             runs.append(("leap_up", UP, [direction for direction in self.level_directions if axes(direction) == 1]))
         runs = [run for run in runs if run[0] in self.prices.factors]
-        if runs and self._may_take_off(cell):
+        if runs and stance.size == self.body.full and self._may_take_off(cell):
             for mode, direction, landings in runs:
                 yield from self._run(cell, odd, mode, direction, landings)
 
@@ -132,7 +147,8 @@ class Hops:
             clear = partial(self._is_clear_in_leap, self.body.digs(add(here, way), full, price))
             if not self.ground.passes_without_doors(here, way, full, self.rules.corners, clear):
                 return None
-            last = self._priced(add(here, way), full, price, *stride(self.rules.diagonals, way, hop.odd))
+            there = add(here, way)
+            last = self._priced(Stance(there, full, there), price, *stride(self.rules.diagonals, way, hop.odd))
             longer = Hop(hop.steps + last.steps, last.odd)
             return longer if longer.cost <= most else None
 
@@ -164,41 +180,52 @@ class Hops:
 
         return self.ground.is_room(cell, self.body.full, clear, self.body.dividers)
 
-    def _descents(self, cell: Cell, odd: bool) -> Iterator[Hop]:
-        if self.rules.descend_cost is None or len(cell) == 2:
-            return
-        steps: tuple[Step, ...] = ()
-        while self._may_sink(cell):
-            cell = add(cell, DOWN)
-            steps += (self._at_flat_cost(cell, 0 if steps else self.rules.descend_cost, "descend"),)
-            yield Hop(steps, odd)
+    def _descents(self, stance: Stance, odd: bool) -> list[Hop]:
+        if self.rules.descend_cost is None or len(stance.cell) == 2:
+            return []
+        hops = []
+        for corner in self.body.corners(stance):
+            here, steps = stance, list[Step]()
+            while below := self._sink(here, corner):
+                steps.append(Step(below, 0 if steps else self.rules.descend_cost, "descend"))
+                hops.append(Hop(tuple(steps), odd))
+                here, corner = below, add(corner, DOWN)
+        return list(dict.fromkeys(hops))
 
-    def _may_sink(self, cell: Cell) -> bool:
-        body, below = self.body, add(cell, DOWN)
-        smaller, extra = min(body.size_at(cell), body.size_at(below)), body.squeeze_tags(body.size_at(below))
-        return (
-            body.can_be(below)
-            and all(self.prices.in_mode(part, "fly", 0, extra) for part in body.cells_at(below))
-            and not self.ground.crosses(self.ground.walls_and_doors, cell, DOWN, smaller)
-        )
+    def _sink(self, stance: Stance, corner: Cell) -> Stance | None:
+        """Return the stance one level down in a descent that keeps to `corner`, or `None` if it cannot go on."""
+        body = self.body
+        for below in body.stances_in(add(stance.origin, DOWN)):
+            if add(corner, DOWN) in body.corners(below):
+                size, extra = min(stance.size, below.size), body.squeeze_tags(below.size)
+                first = stance.cell if size == body.full else corner
+                flies = all(self.prices.in_mode(part, "fly", 0, extra) for part in block(below.cell, below.size))
+                if flies and not self.ground.crosses(self.ground.walls_and_doors, first, DOWN, size):
+                    return below
+        return None
 
-    def teleport_fault(self, start: Cell, end: Cell) -> str | None:
+    def is_teleport_target(self, cell: Cell) -> bool:
+        return self.body.can_be(cell) and not self.body.has_tag(cell, self.body.size_at(cell), "no_teleport")
+
+    def teleport_fault(self, start: Cell, end: Cell, has_room: bool) -> str | None:
         """Return why the ground refuses a teleport, or `None` if it does not."""
         assert self.teleport is not None
-        if self.rules.cell_size * open_distance(self.rules.diagonals, offset(start, end)) > ceiling(
-            self.teleport.range
-        ):
+        distance = self.rules.cell_size * open_distance(self.rules.diagonals, offset(start, end))
+        if distance > ceiling(self.teleport.range):
             return "range"
-        if not self.body.can_be(end) or self.body.has_tag(end, self.body.size_at(end), "no_teleport"):
+        if not has_room:
             return "blocked"
-        if self.teleport.sight and not self.ground.sight(start, end):
+        if self.teleport.sight and not self.ground.line_of_effect(start, end):
             return "sight"
         return None
 
     @memoised
-    def teleports(self, cell: Cell, odd: bool) -> list[Hop]:
-        if self.teleport is None:
+    def teleports(self, stance: Stance, odd: bool) -> list[Hop]:
+        cell = stance.cell
+        if self.teleport is None or cell != stance.origin:
             return []
         nearby = around(cell, ceiling(self.teleport.range) / self.rules.cell_size, self.ground.shape)
-        ends = [end for end in nearby if end != cell and self.teleport_fault(cell, end) is None]
-        return [Hop((self._at_flat_cost(end, self.teleport.cost, "teleport"),), odd) for end in ends]
+        ends = [
+            end for end in nearby if end != cell and not self.teleport_fault(cell, end, self.is_teleport_target(end))
+        ]
+        return [Hop((Step(self.body.anchored(end), self.teleport.cost, "teleport"),), odd) for end in ends]

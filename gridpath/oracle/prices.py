@@ -75,6 +75,10 @@ class Prices:
         """Return whether the mover could enter `cell` by a level step."""
         return self.cheapest(cell, 0, ()) is not None
 
+    def clings(self, cell: Cell) -> bool:
+        """Return whether the mover could enter `cell` on the level only by climbing."""
+        return [mode for mode in self.ordinary_modes if self.in_mode(cell, mode)] == ["climb"]
+
     def straight_up(self, cell: Cell, extra: tuple[str, ...]) -> Price | None:
         """Return the price of entering `cell` from right below, digging out if no mode may make the step."""
         price = self.cheapest(cell, 1, extra)

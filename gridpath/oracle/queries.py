@@ -8,7 +8,7 @@ import numpy as np
 
 from gridpath.model import Mover, World
 from gridpath.model.errors import InvalidValueError
-from gridpath.oracle import forced, searches
+from gridpath.oracle import fleeing, forced, searches, teleporting
 from gridpath.oracle.body import Body
 from gridpath.oracle.breath import Lungs
 from gridpath.oracle.crowd import Crowd, Place, cell_of, own_creature
@@ -33,6 +33,7 @@ class Oracle:
     Arguments mean what they do there, but are not checked: cells are tuples of `int`, and goals are lists. A query that
     searches builds its graph and returns a `Search`. Queries on the same terms share one graph. `LimitError` is raised
     when a graph passes `max_edges`, which comes soon if a budget or breath has to be counted over uneven float costs.
+    `along` confines a query to a line of distinct cells from its start, to see whether that line is as good as any way.
 
     >>> from gridpath.model import SQUARES
     >>> oracle = Oracle(World.from_text(".,~.", rules=SQUARES), Mover())
@@ -64,10 +65,19 @@ class Oracle:
             self._graphs[key] = StateGraph(self.hops, crowd, terms, self.max_edges)
         return self._graphs[key]
 
-    def _first_state(self, start: Place, odd_diagonal: bool, breath_left: float | None, teleports: bool) -> State:
+    def _first_states(
+        self, start: Place, odd_diagonal: bool, breath_left: float | None, teleports: bool
+    ) -> list[State]:
         uses = self.mover.teleport.uses if teleports and self.mover.teleport else 0
-        odd = odd_diagonal and self.ground.rules.diagonals == "alternating"
-        return State(cell_of(self.body, start), odd, self.lungs.at_start(breath_left), uses)
+        odd, breath = odd_diagonal and self.ground.rules.diagonals == "alternating", self.lungs.at_start(breath_left)
+        return [State(stance, odd, breath, uses) for stance in self.body.stances_at(cell_of(self.body, start))]
+
+    @staticmethod
+    def _grow(states: StateGraph, first: Iterable[State], limit: float = math.inf) -> list[int]:
+        """Grow a graph from the `first` states, and return their nodes."""
+        sources = [states.node(state) for state in first]
+        states.grow(sources, limit)
+        return sources
 
     def _goal_cells(self, goal: Place) -> list[Cell]:
         return [goal] if isinstance(goal, tuple) else self.ground.figures[goal].cells
@@ -95,17 +105,17 @@ class Oracle:
         odd_diagonal: bool = False,
         breath_left: float | None = None,
         closest_to: Cell | None = None,
+        along: Sequence[Cell] = (),
     ) -> Search[Outcome | None]:
         # Where danger has weight, the lightest way to a cell may not be the one that leaves enough of the budget.
         counted = self.mover.caution > 0 and self.body.dangers.any()
-        terms = Terms(self.mover.caution, _bound(budget) if counted else math.inf)
+        terms = Terms(self.mover.caution, _bound(budget) if counted else math.inf, along=tuple(along))
         limit = math.inf if counted else _bound(budget)
         crowd = self.crowd(start)
         states = self._shared_graph(crowd, terms)
-        source = states.node(self._first_state(start, odd_diagonal, breath_left, teleports=True))
-        states.grow([source], limit)
+        sources = self._grow(states, self._first_states(start, odd_diagonal, breath_left, teleports=True), limit)
         targets = {cell for goal in goals for cell in self.targets(goal, within_cells, sight)}
-        return searches.to_any(states, crowd, source, targets, limit, closest_to)
+        return searches.to_any(states, crowd, sources, targets, limit, closest_to)
 
     def reach(
         self,
@@ -116,15 +126,16 @@ class Oracle:
         stop: np.ndarray | None = None,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
+        along: Sequence[Cell] = (),
     ) -> Search[dict[Cell, Outcome]]:
         budget = self.pace if budget is None else budget
-        crowd, first = self.crowd(start), self._first_state(start, odd_diagonal, breath_left, teleports=True)
+        crowd, first = self.crowd(start), self._first_states(start, odd_diagonal, breath_left, teleports=True)
         if moves > 1:
-            return searches.to_all(self._several_moves(crowd, first, budget, stop, moves, set()), crowd, 0, math.inf)
-        states = self._shared_graph(crowd, Terms(stop=self._stop_cells(stop)))
-        source = states.node(first)
-        states.grow([source], budget)
-        return searches.to_all(states, crowd, source, budget)
+            terms = Terms(0, budget, self._stop_cells(stop), tuple(along))
+            states, sources = self._several_moves(crowd, first, terms, moves, set())
+            return searches.to_all(states, crowd, sources, math.inf)
+        states = self._shared_graph(crowd, Terms(stop=self._stop_cells(stop), along=tuple(along)))
+        return searches.to_all(states, crowd, self._grow(states, first, budget), budget)
 
     def plan(
         self,
@@ -137,33 +148,35 @@ class Oracle:
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
+        teleports: bool = True,
+        along: Sequence[Cell] = (),
     ) -> Search[Outcome | None]:
-        crowd, first = self.crowd(start), self._first_state(start, odd_diagonal, breath_left, teleports=True)
-        targets = {cell for cell in self.targets(goal, within_cells, sight) if crowd.may_end(cell, first.cell)}
-        states = self._several_moves(crowd, first, self.pace if budget is None else budget, stop, math.inf, targets)
-        return searches.to_any(states, crowd, 0, targets, math.inf)
+        crowd, first = self.crowd(start), self._first_states(start, odd_diagonal, breath_left, teleports)
+        targets = {cell for cell in self.targets(goal, within_cells, sight) if crowd.may_end(cell, first[0].cell)}
+        terms = Terms(0, self.pace if budget is None else budget, self._stop_cells(stop), tuple(along))
+        states, sources = self._several_moves(crowd, first, terms, math.inf, targets)
+        return searches.to_any(states, crowd, sources, targets, math.inf)
 
     @staticmethod
     def _stop_cells(stop: np.ndarray | None) -> frozenset[Cell]:
         return frozenset(() if stop is None else cells_of(stop))
 
     def _several_moves(
-        self, crowd: Crowd, first: State, budget: float, stop: np.ndarray | None, moves: float, targets: set[Cell]
-    ) -> StateGraph:
-        """Return the graph from node 0, up to `moves` moves or the first that reaches one of `targets`."""
-        states = StateGraph(self.hops, crowd, Terms(0, budget, self._stop_cells(stop)), self.max_edges)
-        states.grow([states.node(first)])
-        while len(states.move_starts) < moves and targets.isdisjoint(states.nodes_at) and states.add_move(first.cell):
+        self, crowd: Crowd, first: list[State], terms: Terms, moves: float, targets: set[Cell]
+    ) -> tuple[StateGraph, list[int]]:
+        """Return a graph and its sources, up to `moves` moves or the first that reaches one of `targets`."""
+        states, start = StateGraph(self.hops, crowd, terms, self.max_edges), first[0].cell
+        sources = self._grow(states, first)
+        while len(states.move_starts) < moves and targets.isdisjoint(states.nodes_at) and states.add_move(start):
             pass
-        return states
+        return states, sources
 
     def distances(self, sources: Iterable[Place], *, limit: float | None = None) -> Search[np.ndarray]:
         cells = {cell_of(self.body, source) for source in sources}
         crowd = Crowd(self.body, [it.name for it in self.ground.figures.values() if it.cell in cells])
         states = self._shared_graph(crowd, Terms())
-        nodes = [states.node(self._first_state(cell, False, None, teleports=False)) for cell in cells]
-        states.grow(nodes, _bound(limit))
-        return searches.from_any(states, nodes, _bound(limit))
+        first = [state for cell in cells for state in self._first_states(cell, False, None, teleports=False)]
+        return searches.from_any(states, self._grow(states, first, _bound(limit)), _bound(limit))
 
     def covering(self, goals: Iterable[Place]) -> list[Name]:
         """Return the creatures that cover any of a field's goals, and so block nothing in it."""
@@ -188,32 +201,68 @@ class Oracle:
         limit: float | None = None,
         within_cells: float | None = None,
         sight: bool = True,
-        odd_diagonal: bool = False,
-        breath_left: float | None = None,
         absent: Iterable[Name] = (),
+        caution: float | None = None,
     ) -> Search[np.ndarray]:
-        """Find `Field.values`. The last three arguments give the weight of `Field.route` for an `absent` mover."""
+        """Find `Field.values`, as if the `absent` creatures were gone, and perhaps with another `caution`."""
+        self.refuse_ambiguous_field()
+        seeds = self.field_seeds(goals, values, within_cells, sight)
+        crowd = Crowd(self.body, [*self.covering(goals), *absent])
+        return self._relax(crowd, seeds, _bound(limit), self.mover.caution if caution is None else caution)
+
+    def refuse_ambiguous_field(self) -> None:
         twins = [it for it in self.ground.figures.values() if it.team is None and it.size == self.mover.size]
         if twins and self.mover.team is None and self.mover.size > 1:
             raise InvalidValueError(f"{twins[0].name!r} has no team and might be the mover itself.")
-        seeds = self.field_seeds(goals, values, within_cells, sight)
-        return self._relax(
-            Crowd(self.body, [*self.covering(goals), *absent]), seeds, _bound(limit), odd_diagonal, breath_left
-        )
 
-    def flee(self, values: np.ndarray, factor: float = 1.2) -> Search[np.ndarray]:
-        """Find the values of `Field.flee`, given those of the field."""
-        seeds = {cell: -factor * values.item(cell) for cell in cells_of(np.isfinite(values))}
-        return self._relax(Crowd(self.body), seeds, math.inf, False, None)
+    def field_route(
+        self,
+        goals: Sequence[Place],
+        start: Place,
+        *,
+        values: Sequence[float] | None = None,
+        within_cells: float | None = None,
+        sight: bool = True,
+        odd_diagonal: bool = False,
+        breath_left: float | None = None,
+        along: Sequence[Cell] = (),
+    ) -> Search[Outcome | None]:
+        """Find `Field.route` in a field with no limit. The outcome's weight includes the value of its goal."""
+        self.refuse_ambiguous_field()
+        crowd = Crowd(self.body, [*self.covering(goals), *own_creature(self.body, start)])
+        states = self._shared_graph(crowd, Terms(self.mover.caution, along=tuple(along)))
+        sources = self._grow(states, self._first_states(start, odd_diagonal, breath_left, teleports=False))
+        return searches.to_seeds(states, sources, self.field_seeds(goals, values, within_cells, sight))
+
+    def flee(
+        self,
+        goals: Sequence[Place],
+        factor: float = 1.2,
+        *,
+        values: Sequence[float] | None = None,
+        limit: float | None = None,
+        within_cells: float | None = None,
+        sight: bool = True,
+    ) -> Search[np.ndarray]:
+        """Find the values of `field(goals, ...).flee(factor)`."""
+        horizon, crowd = fleeing.horizon(_bound(limit)), Crowd(self.body)
+        walked = self.field(goals, values=values, limit=horizon, within_cells=within_cells, sight=sight, caution=0)
+        threats = [
+            fleeing.Threat(cell, value, (0 if isinstance(goal, tuple) else 1) if within_cells is None else within_cells)
+            for goal, value in zip(goals, [0] * len(goals) if values is None else values, strict=True)
+            for cell in self._goal_cells(goal)
+        ]
+        endings = fleeing.endings(crowd, walked.answer(), threats, factor, _bound(limit))
+        return self._relax(crowd, endings, math.inf, self.mover.caution, endings)
 
     def _relax(
-        self, crowd: Crowd, seeds: dict[Cell, float], limit: float, odd_diagonal: bool, breath_left: float | None
+        self, crowd: Crowd, seeds: dict[Cell, float], limit: float, caution: float, only: Iterable[Cell] | None = None
     ) -> Search[np.ndarray]:
-        states = self._shared_graph(crowd, Terms(self.mover.caution))
-        cells = filter(crowd.admits, np.ndindex(self.ground.shape))
-        starts = [states.node(self._first_state(cell, odd_diagonal, breath_left, teleports=False)) for cell in cells]
-        states.grow(starts)
-        return searches.from_all(states, starts, seeds, limit)
+        """Search from every cell to `seeds`, or from `only` some, and leave the rest `inf`."""
+        states = self._shared_graph(crowd, Terms(caution))
+        cells = filter(crowd.admits, np.ndindex(self.ground.shape) if only is None else only)
+        first = [state for cell in cells for state in self._first_states(cell, False, None, teleports=False)]
+        return searches.from_all(states, self._grow(states, first), seeds, limit)
 
     def mask(self, ends: Iterable[Cell], within_cells: float | None = None, sight: bool = True) -> np.ndarray:
         """Return `Area.mask` for an area with these `ends`."""
@@ -229,20 +278,18 @@ class Oracle:
         self, start: Place, *, odd_diagonal: bool = False, breath_left: float | None = None, crowd: Crowd | None = None
     ) -> Trail:
         """Return the trail of no steps from `start`."""
-        cell, odd, breath, *_ = self._first_state(start, odd_diagonal, breath_left, teleports=False)
-        return Trail(crowd or self.crowd(start), cell, odd, breath)
+        first = self._first_states(start, odd_diagonal, breath_left, teleports=False)[0]
+        return Trail(crowd or self.crowd(start), first.cell, first.odd, first.breath)
 
     def measure(self, cells: Sequence[Cell], **leg: Any) -> Trail | None:
         """Price a drawn path, or return `None` if it is illegal. Takes the options of `stand`."""
         return cheapest_reading(self.hops, self.stand(cells[0], **leg), cells)
 
-    def teleport(self, start: Place, to: Cell) -> str | None:
-        """Return the reason why a teleport fails, or `None` if it works."""
-        occupied = self.crowd(start).is_occupied(to)
-        return self.hops.teleport_fault(cell_of(self.body, start), to) or ("occupied" if occupied else None)
+    def teleport(self, start: Place, to: Cell) -> teleporting.Attempt:
+        return teleporting.attempt(self.hops, cell_of(self.body, start), self.stand(to, crowd=self.crowd(start)))
 
     def teleport_targets(self, start: Place) -> set[Cell]:
-        hops = self.hops.teleports(cell_of(self.body, start), False)
+        hops = self.hops.teleports(self.body.anchored(cell_of(self.body, start)), False)
         return {hop.end for hop in filter(self.crowd(start).allows, hops)}
 
     def push(self, start: Place, direction: Direction, distance: float, *, willing: bool = False) -> Trail:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gridpath.model.errors import LimitError, require
 from gridpath.oracle.basics import ceiling, snap
+from gridpath.oracle.body import Stance
 from gridpath.oracle.breath import Lungs
 from gridpath.oracle.crowd import Crowd
 from gridpath.oracle.geometry import Cell, block
@@ -17,12 +18,27 @@ nx: Any = require("networkx", "oracle")
 
 
 class State(NamedTuple):
-    cell: Cell
+    stance: Stance
     odd: bool
     breath: float  # seconds left
     teleports: float  # uses left
     spent: float = 0  # in this move; counted only under a budget
     halted: bool = False  # by a `stop` cell
+
+    @property
+    def cell(self) -> Cell:
+        return self.stance.cell
+
+
+class Edge(NamedTuple):
+    """What a hop adds to a route, in the order in which routes are ranked. `weight` is cost + caution × danger."""
+
+    weight: float
+    danger: float = 0
+    checks: int = 0
+
+    def beats(self, other: "Edge") -> bool:
+        return (snap(self.weight), *self[1:]) < (snap(other.weight), *other[1:])
 
 
 @dataclass(frozen=True)
@@ -32,12 +48,12 @@ class Terms:
     caution: float = 0
     budget: float = math.inf
     stop: frozenset[Cell] = frozenset()
+    along: tuple[Cell, ...] = ()  # distinct cells; if given, a route follows them and takes no teleport
 
 
 class StateGraph:
-    """`graph` has a whole number for each of `states`, since networkx is fastest on those. Sinks are negative.
-
-    An edge has its `danger` and a `weight` of cost + caution × danger.
+    """`graph` has a whole number for each of `states`, since networkx is fastest on those. An edge has the fields
+    of `Edge`. Sources and sinks are negative, and `nodes_at` leaves out the stances that can only be passed through.
     """
 
     def __init__(self, hops: Hops, crowd: Crowd, terms: Terms, max_edges: int) -> None:
@@ -50,54 +66,70 @@ class StateGraph:
         self._nodes: dict[State, int] = {}
         self._expanded: set[int] = set()
         self._exhausted: set[int] = set()  # nodes from which all that can be reached is expanded
-        self._edges = self._sinks = 0
+        self._edges = self._terminals = 0
 
     def node(self, state: State) -> int:
         node = self._nodes.get(state)
         if node is None:
             node = self._nodes[state] = len(self.states)
             self.states.append(state)
-            self.nodes_at.setdefault(state.cell, []).append(node)
+            if not self.body.is_passing(state.stance):
+                self.nodes_at.setdefault(state.cell, []).append(node)
             self.graph.add_node(node)
         return node
 
+    def _terminal(self) -> int:
+        self._terminals += 1
+        self.graph.add_node(-self._terminals)
+        return -self._terminals
+
+    def source(self, nodes: list[int]) -> int:
+        """Return a node that leads to the given ones for nothing, so that one search serves several starts."""
+        if len(nodes) == 1:
+            return nodes[0]
+        source = self._terminal()
+        self.graph.add_edges_from((source, node, Edge(0)._asdict()) for node in nodes)
+        return source
+
     def sink(self, weights: dict[int, float]) -> int:
         """Add a node that the given nodes lead to, so that one search serves several goals."""
-        self._sinks += 1
-        self.graph.add_node(-self._sinks)
-        self.graph.add_edges_from((node, -self._sinks, {"weight": w, "danger": 0}) for node, w in weights.items())
-        return -self._sinks
+        sink = self._terminal()
+        self.graph.add_edges_from((node, sink, Edge(weight)._asdict()) for node, weight in weights.items())
+        return sink
 
-    def best_hops(self, state: State) -> dict[State, tuple[float, float, Hop]]:
-        """Return the weight, the danger and the hop of the best way to each state that follows `state`."""
-        best: dict[State, tuple[float, float, Hop]] = {}
+    def best_hops(self, state: State) -> dict[State, tuple[Edge, Hop]]:
+        """Return the best way to each state that follows `state`."""
+        best: dict[State, tuple[Edge, Hop]] = {}
         for hop, after in self._successors(state):
             danger = sum(self.body.danger(step.cell, step.size) for step in hop.steps)
-            weight = hop.cost + self.terms.caution * danger
-            if after not in best or (snap(weight), danger) < (snap(best[after][0]), best[after][1]):
-                best[after] = weight, danger, hop
+            edge = Edge(hop.cost + self.terms.caution * danger, danger, self.crowd.count_checks(hop))
+            if after not in best or edge.beats(best[after][0]):
+                best[after] = edge, hop
         return best
 
     def _successors(self, state: State) -> Iterator[tuple[Hop, State]]:
         if state.halted:
             return
         budget, stop = self.terms.budget, self.terms.stop
-        hops = self.hops.leaving(state.cell, state.odd)
-        if state.teleports:
-            hops = hops + self.hops.teleports(state.cell, state.odd)
+        hops = self.hops.leaving(state.stance, state.odd)
+        if along := self.terms.along:
+            ahead = along[along.index(state.cell) + 1 :]
+            hops = [hop for hop in hops if tuple(step.cell for step in hop.steps) == ahead[: len(hop.steps)]]
+        elif state.teleports:
+            hops = hops + self.hops.teleports(state.stance, state.odd)
         for hop in filter(self.crowd.allows, hops):
             breath = self.lungs.after(state.breath, hop.steps)
             spent = state.spent + snap(hop.cost) if budget < math.inf else 0
             stops = [not stop.isdisjoint(block(step.cell, step.size)) for step in hop.steps] if stop else [False]
             if not self.lungs.drowned(breath) and spent <= ceiling(budget) and not any(stops[:-1]):
                 teleports = state.teleports - (hop.mode == "teleport")
-                yield hop, State(hop.end, hop.odd, breath, teleports, spent, stops[-1])
+                yield hop, State(hop.stance, hop.odd, breath, teleports, spent, stops[-1])
 
-    def _connect(self, node: int, state: State, weight: float, danger: float) -> None:
+    def _connect(self, node: int, state: State, edge: Edge) -> None:
         other = self.node(state)
         if other < self.move_starts[-1]:
             return  # fewer moves reach this state, and that beats any cost
-        self.graph.add_edge(node, other, weight=weight, danger=danger)
+        self.graph.add_edge(node, other, weight=edge.weight, danger=edge.danger, checks=edge.checks)
         self._edges += 1
 
     def grow(self, sources: Iterable[int], limit: float = math.inf) -> None:
@@ -113,8 +145,8 @@ class StateGraph:
             done.add(node)
             if node not in self._expanded:
                 self._expanded.add(node)
-                for state, (hop_weight, danger, _) in self.best_hops(self.states[node]).items():
-                    self._connect(node, state, hop_weight, danger)
+                for state, (best, _) in self.best_hops(self.states[node]).items():
+                    self._connect(node, state, best)
             for other, edge in self.graph.adj[node].items():
                 if other >= 0 and other not in done and weight + edge["weight"] <= ceiling(limit):
                     heapq.heappush(queue, (weight + edge["weight"], other))
@@ -124,10 +156,10 @@ class StateGraph:
         latest, first = range(self.move_starts[-1], len(self.states)), len(self.states)
         self.move_starts.append(first)
         for node in latest:
-            cell, _, breath, teleports, spent, _ = self.states[node]
-            unspent = max(self.terms.budget - spent, 0)
-            breath = self.lungs.after_spending(breath, unspent, cell, self.body.size_at(cell))
-            if self.crowd.may_end(cell, start) and not self.lungs.drowned(breath):
-                self._connect(node, State(cell, False, breath, teleports), 0, 0)
+            stance, _, breath, teleports, spent, _ = self.states[node]
+            breath = self.lungs.after_spending(breath, max(self.terms.budget - spent, 0), stance.cell, stance.size)
+            if self.crowd.may_end_in(stance, start) and not self.lungs.drowned(breath):
+                for fresh in self.body.stances_at(stance.cell):
+                    self._connect(node, State(fresh, False, breath, teleports), Edge(0))
         self.grow(range(first, len(self.states)))
         return range(first, len(self.states))

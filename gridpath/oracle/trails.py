@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate
 
 from gridpath.oracle.basics import ceiling, tied
+from gridpath.oracle.body import Stance
 from gridpath.oracle.breath import Lungs
 from gridpath.oracle.crowd import Crowd
 from gridpath.oracle.geometry import Cell
@@ -40,6 +42,15 @@ class Trail:
         return self.hops[-1].end if self.hops else self.start
 
     @property
+    def stance(self) -> Stance:
+        return self.hops[-1].stance if self.hops else self.crowd.body.anchored(self.start)
+
+    @property
+    def stances(self) -> list[Stance]:
+        """The stances that the next hop may leave from."""
+        return [self.stance] if self.hops else self.crowd.body.stances_at(self.start)
+
+    @property
     def costs(self) -> list[float]:
         return list(accumulate((step.cost for step in self.steps), initial=0.0))
 
@@ -50,6 +61,10 @@ class Trail:
     @property
     def modes(self) -> list[str]:
         return [step.mode for step in self.steps]
+
+    @property
+    def special_steps(self) -> int:
+        return sum(mode in SPECIAL_MODES for mode in self.modes)
 
     @property
     def danger(self) -> float:
@@ -67,7 +82,7 @@ class Trail:
 
     @property
     def crowded(self) -> bool:
-        return self.crowd.is_crowded(self.end)
+        return self.crowd.is_crowded(self.stance)
 
     @property
     def odd_diagonal(self) -> bool:
@@ -89,7 +104,7 @@ class Trail:
             lengths = range(1, len(hop.steps)) if hop.mode == "descend" else ()
             for part in [*(Hop(hop.steps[:length], hop.odd) for length in lengths), hop]:
                 longer = prefix.then(part)
-                if longer.cost <= ceiling(budget) and self.crowd.may_end(longer.end, self.start):
+                if longer.cost <= ceiling(budget) and self.crowd.may_end_in(longer.stance, self.start):
                     best = longer
             prefix = prefix.then(hop)
         return best
@@ -98,22 +113,18 @@ class Trail:
 def cheapest_reading(hops: Hops, empty: Trail, cells: Sequence[Cell]) -> Trail | None:
     """Return the cheapest way to go through exactly `cells`, or `None` if there is no legal one."""
 
-    def special_steps(trail: Trail) -> int:
-        return sum(mode in SPECIAL_MODES for mode in trail.modes)
-
     def better(a: Trail, b: Trail) -> Trail:
         if tied(a.cost, b.cost):
-            return min(a, b, key=lambda trail: (trail.danger, special_steps(trail)))
+            return min(a, b, key=lambda trail: (trail.danger, trail.special_steps))
         return min(a, b, key=lambda trail: trail.cost)
 
-    readings: list[dict[bool, Trail]] = [{} for _ in cells]  # up to each cell, by parity
-    readings[0][empty.odd_diagonal] = empty
-    for index, cell in enumerate(cells):
-        for odd, trail in readings[index].items():
-            for hop in filter(empty.crowd.allows, hops.leaving(cell, odd)):
-                last = index + len(hop.steps)
+    readings: list[dict[tuple[Stance, bool], Trail]] = [{} for _ in cells]  # up to each cell, by stance and parity
+    readings[0] = {(stance, empty.odd_diagonal): empty for stance in empty.stances}
+    for index, reading in enumerate(readings):
+        for (stance, odd), trail in reading.items():
+            for hop in filter(empty.crowd.allows, hops.leaving(stance, odd)):
+                last, key = index + len(hop.steps), (hop.stance, hop.odd)
                 if [step.cell for step in hop.steps] == list(cells[index + 1 : last + 1]):
                     longer = trail.then(hop)
-                    readings[last][hop.odd] = better(readings[last].get(hop.odd, longer), longer)
-    finished = list(readings[-1].values())
-    return better(finished[0], finished[-1]) if finished else None
+                    readings[last][key] = better(readings[last].get(key, longer), longer)
+    return reduce(better, readings[-1].values()) if readings[-1] else None

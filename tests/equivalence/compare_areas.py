@@ -3,6 +3,7 @@
 import numpy as np
 
 from equivalence.replay import assert_same_values, leg_of, legal_move, near, replay
+from equivalence.ties import assert_straight_if_as_good, straight_line
 
 ROUTES_CHECKED = 6  # in each area
 
@@ -13,13 +14,19 @@ def assert_area(oracle, area, best, start, budget, options):
     assert area.cells.tolist() == list(map(list, cells))
     assert dict(zip(cells, area.costs.tolist(), strict=True)) == near({cell: way.cost for cell, way in best.items()})
     assert dict(zip(cells, area.moves.tolist(), strict=True)) == {cell: way.moves for cell, way in best.items()}
+
+    def along(line):
+        return oracle.reach(start, budget, along=line, **options).answer().get(line[-1])
+
     for cell in sorted(cells)[:: 1 + len(cells) // ROUTES_CHECKED]:
         route = area.route(cell)
         assert (route[-1], route.cost, route.danger) == (cell, near(best[cell].cost), near(best[cell].danger))
+        assert len(route.checks) == best[cell].checks, f"{list(route)}"
+        assert_straight_if_as_good(list(route), [straight_line(route[0], cell)], best[cell], along)
         if best[cell].moves <= 1:
             legal_move(oracle, route, start, budget, options.get("stop"), **leg_of(options))
         elif oracle.ground.rules.diagonals != "alternating":  # the route does not say where its moves reset the parity
-            replay(oracle, route, oracle.stand(start))
+            replay(oracle, route, oracle.stand(start), several_moves=True)
 
 
 def reach(finder, oracle, start, budget=None, **options):

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
+from operator import attrgetter
 
 import networkx as nx
 import numpy as np
@@ -13,13 +14,14 @@ from equivalence.replay import (
     assert_is_a_move,
     assert_reports,
     assert_truncates,
+    breath_after_waiting,
     leg_of,
     legal_move,
     near,
     range_of,
     replay,
 )
-from gridpath.oracle.basics import tied
+from equivalence.ties import assert_straight_if_as_good, line_towards
 from gridpath.oracle.crowd import cell_of
 
 
@@ -29,44 +31,31 @@ def assert_optimal(oracle, found, best, start, goals, options):
         return
     trail = legal_move(oracle, found, start, options.get("budget"), **leg_of(options))
     assert (found.cost, found.danger) == (near(best.cost, best.weight), near(best.danger)), f"{trail.cells}, {best}"
-    assert found.complete == best.complete
+    assert (len(found.checks), found.complete) == (best.checks, best.complete), f"{trail.cells}, {best}"
     if best.complete:
-        assert any(trail.end in oracle.targets(goal, **range_of(options)) for goal in goals)
+        lines = lines_to(oracle, start, goals, trail.end, options)
+        assert lines, f"{trail.end} is in range of no goal"
+
+        def along(line):
+            return oracle.route(start, line[-1], budget=options.get("budget"), along=line, **leg_of(options)).answer()
+
+        assert_straight_if_as_good(trail.cells, lines, best, along)
     else:
         goal = cell_of(oracle.body, goals[0])
         assert math.dist(trail.end, goal) == near(math.dist(best.end, goal))
 
 
-def straight_line(start, goal):
-    """Return the cells nearest to the segment, or `None` if it passes midway between two."""
-    steps = max(abs(b - a) for a, b in zip(start, goal, strict=True))
-    points = [
-        [a + Fraction(i * (b - a), steps or 1) for a, b in zip(start, goal, strict=True)] for i in range(steps + 1)
-    ]
-    if any(coordinate.denominator == 2 for point in points for coordinate in point):
-        return None
-    return [tuple(map(round, point)) for point in points]
-
-
-def assert_straight_if_as_good(oracle, found, start, goal, options):
-    if found is None or not found.complete or not isinstance(goal, tuple) or "within_cells" in options:
-        return
-    cells = straight_line(found[0], goal)
-    line = cells and oracle.measure(cells, crowd=oracle.crowd(start), **leg_of(options))
-    if (
-        line
-        and not oracle.lungs.drowned(line.breath_left)
-        and tied(line.cost, found.cost)
-        and line.danger == found.danger
-    ):
-        assert list(found) == cells
+def lines_to(oracle, start, goals, end, options):
+    """Return the straight line towards each goal at which `end` is an arrival."""
+    empty, targets = oracle.stand(start), {goal: oracle.targets(goal, **range_of(options)) for goal in goals}
+    arrivals = {cell for cells in targets.values() for cell in cells if empty.crowd.may_end(cell, empty.start)}
+    return [line_towards(oracle, empty.start, goal, arrivals) for goal in goals if end in targets[goal]]
 
 
 def route(finder, oracle, start, goal, **options):
     best = oracle.route(start, goal, **options).answer()
     found = finder.route(start, goal, **options)
     assert_optimal(oracle, found, best, start, [goal], options)
-    assert_straight_if_as_good(oracle, found, start, goal, options)
 
 
 def nearest(finder, oracle, start, goals, **options):
@@ -86,7 +75,6 @@ def routes(finder, oracle, starts, goals, **options):
     distinct = {(pair, found and tuple(found)): found for pair, found in zip(pairs, alone, strict=True)}
     for ((start, goal), _), found in distinct.items():
         assert_optimal(oracle, found, best[start, goal], start, [goal], options)
-        assert_straight_if_as_good(oracle, found, start, goal, options)
 
 
 def exported(finder, oracle, start, goal):
@@ -94,9 +82,14 @@ def exported(finder, oracle, start, goal):
     limited = oracle.lungs.full < math.inf or (oracle.mover.teleport and oracle.mover.teleport.uses < math.inf)
     if limited or oracle.ground.figures or not oracle.body.can_be(start):
         return
-    alternating = oracle.ground.rules.diagonals == "alternating"
-    weights = nx.single_source_dijkstra_path_length(gp.to_networkx(finder), (start, False) if alternating else start)
-    least = min(weights.get(node, math.inf) for node in [goal, (goal, False), (goal, True)])
+    graph, alternating = gp.to_networkx(finder), oracle.ground.rules.diagonals == "alternating"
+
+    def nodes_at(cell, parities):
+        places = [cell if it.origin == cell else (cell, it.origin) for it in oracle.body.stances_at(cell)]
+        return [(place, odd) for place in places for odd in parities] if alternating else places
+
+    weights = nx.multi_source_dijkstra_path_length(graph, nodes_at(start, [False]))
+    least = min(weights.get(node, math.inf) for node in nodes_at(goal, [False, True]))
     found = finder.route(start, goal)
     assert (math.inf if found is None else found.cost + oracle.mover.caution * found.danger) == near(least)
 
@@ -108,15 +101,14 @@ def plan(finder, oracle, start, goal, **options):
     if best is None:
         return
     budget, empty = options.get("budget", oracle.pace), oracle.stand(start, **leg_of(options))
-    origin = empty.start
+    origin, stop = empty.start, options.get("stop")
     for move in moves:
-        trail = replay(oracle, move, empty)
-        assert_is_a_move(oracle, trail, origin, budget, options.get("stop"))
-        left = trail.breath_left
-        if move is not moves[-1]:
-            left = oracle.lungs.after_spending(
-                left, max(budget - trail.cost, 0), trail.end, oracle.body.size_at(trail.end)
-            )
+        breath = (
+            attrgetter("breath_left") if move is moves[-1] else partial(breath_after_waiting, oracle, budget=budget)
+        )
+        trail = replay(oracle, move, empty, stop=stop, breath=breath)
+        assert_is_a_move(oracle, trail, origin, budget, stop)
+        left = breath(trail)
         assert not oracle.lungs.drowned(left)
         assert_reports(move, trail, left)
         empty = replace(empty, start=trail.end, odd_at_start=False, breath_at_start=left)
@@ -125,6 +117,13 @@ def plan(finder, oracle, start, goal, **options):
     assert jumps == 0 or jumps <= oracle.mover.teleport.uses
     totals = len(moves), sum(move.cost for move in moves), sum(move.danger for move in moves)
     assert totals == (best.moves, near(best.cost), near(best.danger)), f"{list(map(list, moves))}, {best}"
+    assert sum(len(move.checks) for move in moves) == best.checks, f"{list(map(list, moves))}, {best}"
+
+    def along(line):
+        return oracle.plan(start, line[-1], budget=budget, stop=stop, along=line, **leg_of(options)).answer()
+
+    cells = [origin, *(cell for move in moves for cell in list(move)[1:])]
+    assert_straight_if_as_good(cells, lines_to(oracle, start, [goal], cells[-1], options), best, along)
 
 
 def measure(finder, oracle, cells, **leg):
@@ -137,5 +136,7 @@ def measure(finder, oracle, cells, **leg):
     assert list(found) == cells
     assert found.cost == near(trail.cost)
     reading = replay(oracle, found, oracle.stand(cells[0], **leg), teleports=False)
+    if oracle.mover.size == 1:  # its cells settle its danger, so ordinary steps win every tie
+        assert reading.special_steps == trail.special_steps
     assert_reports(found, reading)
     assert_truncates(found, reading)

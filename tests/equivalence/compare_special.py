@@ -15,10 +15,9 @@ def teleports(finder, oracle, start):
     origin, targets = oracle.stand(start).start, oracle.teleport_targets(start)
     assert set(finder.teleport_targets(start)) == targets
     for to in sorted(oracle.ground.cells - {origin}):
-        reason, found = oracle.teleport(start, to), finder.teleport(start, to)
-        danger = 0 if reason else oracle.body.danger(to, oracle.body.size_at(to))
-        assert (found.ok, found.reason, found.cell) == (not reason, reason, origin if reason else to), f"to {to}"
-        assert found.danger == near(danger)
+        expected, found = oracle.teleport(start, to), finder.teleport(start, to)
+        assert (found.ok, found.reason, found.cell) == (not expected.reason, expected.reason, expected.cell), f"to {to}"
+        assert (found.danger, found.drop) == near((expected.danger, expected.drop)), f"to {to}"
 
 
 def assert_forced(route, trail):

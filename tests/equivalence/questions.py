@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from equivalence.scenes import any_cell
+import gridpath as gp
+from equivalence.scenes import any_cell, neighbours
 
 
 class Asker:
@@ -49,9 +50,12 @@ class Asker:
         within = self._maybe(0.3, within_cells=lambda: self.rng.choice([0, 1, 1, 2, 3, 5]))
         return within | self._maybe(0.15, sight=lambda: False)
 
+    def _breath(self):
+        return self.rng.choice([0, 1.5, 3, 5, 100])
+
     def _leg(self):
         odd = self.oracle.ground.rules.diagonals == "alternating"
-        return self._maybe(0.25, odd_diagonal=lambda: odd, breath_left=lambda: self.rng.choice([0, 1.5, 3, 5, 100]))
+        return self._maybe(0.25, odd_diagonal=lambda: odd, breath_left=self._breath)
 
     def _way(self):
         return self._maybe(0.3, budget=self._budget) | self._range() | self._leg()
@@ -100,14 +104,28 @@ class Asker:
         return {**self.field(), "start": self._start(), **self._leg()}
 
     def flee(self):
-        return {"goals": self._some(self._goal, 2), "factor": self.rng.choice([1.2, 1.2, 2, 0.5]), **self._range()}
+        return {**self.field(), "factor": self.rng.choice([1.2, 1.2, 2, 0.5])}
+
+    def _edit(self):
+        """A change to the ground, as `(method, args, kwargs)`."""
+        rng, cell = self.rng, self._cell()
+        edits = [
+            ("set_terrain", (cell, gp.LEGEND[rng.choice("###.3+")]), {}),
+            ("set_danger", (cell, rng.choice([0, 4])), {}),
+            ("set_wall", neighbours(rng, self.shape), {}),
+            ("set_door", neighbours(rng, self.shape), {}),
+        ]
+        return rng.choices(edits, [4, 1, 2, 1])[0]
+
+    def _edits(self):
+        return self._some(self._edit, 6) if self.rng.random() < 0.5 else []
 
     def field_step(self):
-        moves = [(name, self._cell()) for name in self.figures if self.rng.random() < 0.3]
+        moves = [("move", (name, self._cell()), {}) for name in self.figures if self.rng.random() < 0.3]
         return {
             "goals": self._some(self._goal, 2),
             "starts": self._some(self._start, 8),
-            "moves": moves,
+            "edits": moves + self._edits(),
             **self._range(),
         }
 
@@ -117,14 +135,16 @@ class Asker:
     def measure(self):
         start = self._start()
         cells = [start if isinstance(start, tuple) else self.figures[start].cell]
+        stance = self.rng.choice(self.oracle.body.stances_at(cells[0]))
         for _ in range(self.rng.randrange(8)):
-            hops = self.oracle.hops.leaving(cells[-1], False)
+            hops = self.oracle.hops.leaving(stance, False)
             stray = tuple(np.clip(np.add(cells[-1], self._direction()), 0, np.subtract(self.shape, 1)).tolist())
             if hops and self.rng.random() < 0.9:
                 mode = self.rng.choice(sorted({hop.mode for hop in hops}))  # so that the rare kinds get their turn
-                cells += [step.cell for step in self.rng.choice([hop for hop in hops if hop.mode == mode]).steps]
+                hop = self.rng.choice([hop for hop in hops if hop.mode == mode])
+                cells, stance = cells + [step.cell for step in hop.steps], hop.stance
             elif stray != cells[-1]:
-                cells.append(stray)
+                cells, stance = [*cells, stray], self.oracle.body.anchored(stray)
         return {"cells": cells, **self._leg()}
 
     def sight(self):
@@ -161,16 +181,23 @@ class Asker:
                 taken |= cells
         return pack
 
+    def _pursuit(self):
+        limits = self._maybe(0.3, budget=self._budget, stop=self._mask)
+        return {"goal": self._goal(), "by_field": self.rng.random() < 0.35, **limits}
+
     def advance(self):
-        return {
-            "starts": self._pack(),
-            "goal": self._goal(),
-            "by_field": self.rng.random() < 0.3,
-            **self._maybe(0.3, budget=self._budget),
-        }
+        starts = self._pack()
+        breaths = self.rng.choice([self._breath(), [self._breath() for _ in starts]])
+        return {"starts": starts, **self._pursuit(), **self._maybe(0.3, breath_left=lambda: breaths)}
 
     def field_steps(self):
-        return {"starts": self._pack(), "goals": self._some(self._goal, 2)}
+        return {"starts": self._pack(), "goals": self._some(self._goal, 2), "edits": self._edits()}
 
-    def arrival(self):
+    def following(self):
         return {"start": self._cell(), "goal": self._cell()}
+
+    def chase(self):
+        return {"start": self._start(), **self._pursuit(), **self._maybe(0.3, breath_left=self._breath)}
+
+    def pack_chase(self):
+        return {"starts": self._pack(), **self._pursuit()}

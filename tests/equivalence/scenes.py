@@ -246,11 +246,12 @@ def _mover(rng, features, unit):
 
 
 def _wall(rng, world, mover):
-    return "set_wall", neighbours(rng, world.shape), {}
+    return "set_wall", neighbours(rng, world.shape), {"see_through": rng.random() < 0.35}
 
 
 def _door(rng, world, mover):
-    return "set_door", (*neighbours(rng, world.shape), rng.random() < 0.85), {}
+    pair = rng.choice(sorted(world.walls)) if world.walls and rng.random() < 0.2 else neighbours(rng, world.shape)
+    return "set_door", (*pair, rng.random() < 0.85), {}
 
 
 def _link(rng, world, mover):

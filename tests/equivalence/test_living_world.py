@@ -26,6 +26,7 @@ from gridpath.oracle import Oracle
 SHAPES = [(5, 140), (140, 5), (70, 70), (3, 66), (66, 3), (6, 7), (8, 8), (3, 4, 5), (2, 2, 66)]
 SLOW_FOR_THE_ORACLE = {"breath", "teleports"}
 QUERIES = ["route", "route", "route", "nearest", "reach", "distances", "field", "measure", "push"]
+SMALL_WORLD_QUERIES = ["sight", "threats"]  # windows tell these apart
 MAX_EDGES = 90_000  # 70 × 70 cells with alternating diagonals
 
 
@@ -89,6 +90,8 @@ class LivingWorld(RuleBasedStateMachine):
         world = self.world
         calls = [
             *(("set_wall", *pair, False) for pair in sorted(world.walls)),
+            *(("set_wall", *pair) for pair in sorted(world.windows)),  # bricked up
+            *(("set_door", *pair, False) for pair in sorted(world.walls)),
             *(("set_door", *pair, not closed) for pair, closed in world.doors.items()),
             *(("unlink", *pair) for pair in world.links),
             *(("remove", name) for name in world.creatures),
@@ -107,7 +110,7 @@ class LivingWorld(RuleBasedStateMachine):
     def _ask(self, rng):
         oracle = Oracle.of(self.finder, MAX_EDGES)
         for _ in range(3):
-            ask(rng.choice(QUERIES), self.finder, oracle, rng, options=self.small)
+            ask(rng.choice(QUERIES + SMALL_WORLD_QUERIES * self.small), self.finder, oracle, rng, options=self.small)
 
     @rule(rng=seeded, edits=st.integers(1, 6), then_ask=st.booleans())
     def change_terrain(self, rng, edits, then_ask):

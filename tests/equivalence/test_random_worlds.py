@@ -7,14 +7,48 @@ from hypothesis import strategies as st
 from equivalence.compare import COMPARISONS, ask_about
 from equivalence.scenes import bare_scenes, seeded, tabletop_scenes
 
-NEEDS = {"teleports": ["teleports"], "advance": ["creatures"], "field_steps": ["creatures"], "sight": ["walls"]}
-FAST_QUERIES = ["route", "nearest", "routes", "reach", "reach_many", "distances", "field", "field_route", "field_step"]
+NEEDS = {
+    "teleports": ["teleports"],
+    "advance": ["creatures"],
+    "field_steps": ["creatures"],
+    "sight": ["walls"],
+    "chase": ["creatures"],
+    "pack_chase": ["creatures"],
+}
+FAST_QUERIES = [
+    "route",
+    "nearest",
+    "routes",
+    "reach",
+    "reach_many",
+    "distances",
+    "field",
+    "field_route",
+    "field_step",
+    "chase",
+]
 
 
 @pytest.mark.parametrize("query", COMPARISONS)
 @given(data=st.data(), rng=seeded)
 def test_on_worlds_that_combine_the_rules(query, data, rng):
     ask_about(data.draw(tabletop_scenes(*NEEDS.get(query, []))), query, rng, times=3)
+
+
+@pytest.mark.parametrize(
+    ("query", "features"),
+    [
+        *[(query, "large walls") for query in ("route", "plan", "reach", "field", "measure", "following")],
+        *[(query, "checks creatures") for query in ("route", "plan", "reach", "field_route")],
+        *[("chase", f"creatures {feature}") for feature in ("large", "breath", "danger", "rubble")],
+        ("push", "cliffs air"),
+        ("teleports", "teleports air walls"),
+        ("flee", "danger air"),
+    ],
+)
+@given(data=st.data(), rng=seeded)
+def test_where_a_rule_matters_most(query, features, data, rng):
+    ask_about(data.draw(tabletop_scenes(*features.split())), query, rng, times=3)
 
 
 @pytest.mark.parametrize("query", FAST_QUERIES)
