@@ -18,3 +18,13 @@ def finder(sketch, rules=EQUAL, **mover):
 
 def cost(route):
     return None if route is None else round(float(route.cost), 6)
+
+
+def hunt(sketch, rules=EQUAL, **mover):
+    """Return the monsters' finder for a map on whose floor stand the hero "h" and the monsters "a", "b" and "c"."""
+    teams = {"h": "heroes"} | dict.fromkeys("abc", "monsters")
+    ground = world(sketch.translate(dict.fromkeys(map(ord, teams), ".")), rules)
+    for row, line in enumerate(sketch.split("/")):
+        for name in sorted(teams.keys() & line):
+            ground.place(name, (row, line.index(name)), team=teams[name])
+    return gp.Pathfinder(ground, gp.Mover(team="monsters", **mover))

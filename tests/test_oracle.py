@@ -195,3 +195,58 @@ def test_to_networkx_holds_leaps_danger_and_creatures():
 def test_to_networkx_has_parity_under_alternating_diagonals():
     graph = gp.to_networkx(finder(world(".../.../...", ALTERNATING)))
     assert nx.dijkstra_path_length(graph, ((0, 0), False), ((2, 2), False)) == 3
+
+
+@pytest.mark.parametrize("sketch", ["...../..#..", "..#../....."])
+def test_squeezing_on_either_hand(sketch):
+    ogre = oracle(sketch, SQUARES, size=2)
+    assert [cost(ogre.route(*ends)) for ends in [((0, 0), (0, 3)), ((0, 3), (0, 0))]] == [35, 35]
+    assert nx.dijkstra_path_length(gp.to_networkx(finder(world(sketch, SQUARES), size=2)), (0, 0), (0, 3)) == 35
+
+
+def test_a_squeeze_beside_a_wall_is_only_passed_through():
+    ogre = oracle("..../....", SQUARES, size=2)
+    assert ogre.measure([(0, 0), (0, 0)]).cost == 15
+    assert ogre.measure([(0, 0), (0, 0)]).truncate(15).cells == [(0, 0)]
+    assert ogre.distances([(0, 0)]).answer().tolist() == [[0, 5, 10, 20], [15, 15, 15, 20]]
+
+
+def test_ties_go_to_less_danger_and_then_to_fewer_checks():
+    hall = world("...../.....", SQUARES)
+    hall.set_check((0, 2), 25, "walk")
+    assert oracle(hall).route((0, 0), (0, 4)).answer().checks == 0
+    assert oracle(hall).route((0, 0), (0, 4), along=[(0, col) for col in range(5)]).answer().checks == 1
+    hall.set_danger((1, 2), 1)
+    assert oracle(hall, caution=0).route((0, 0), (0, 4)).answer().checks == 1
+
+
+def test_a_teleport_into_the_air():
+    mage = oracle("#.^|.__", SQUARES, teleport=gp.Teleport(30))
+    assert mage.teleport((1, 0, 0), (1, 0, 2)) == (None, (0, 0, 2), 10, 5)
+    assert (1, 0, 2) not in mage.teleport_targets((1, 0, 0))
+
+
+@pytest.mark.parametrize(("sketch", "drop"), [("#.|#H|.H", 10), ("#.|#H|LH", 10), ("#.|#H|HH", 0)])
+def test_a_shove_onto_a_cliff_face(sketch, drop):
+    assert oracle(sketch, SQUARES).push((2, 0, 0), (0, 0, 1), 5).drop == drop
+
+
+def test_a_window():
+    hall = world("...")
+    hall.set_wall((0, 0), (0, 1), see_through=True)
+    archer = oracle(hall, teleport=gp.Teleport(5))
+    assert archer.ground.sight((0, 0), (0, 2))
+    assert cost(archer.route((0, 0), (0, 2), within_cells=5)) is None
+
+
+@pytest.mark.parametrize(
+    ("sketch", "options", "values"),
+    [
+        ("._..", {}, [0, math.inf, -5, -6]),
+        ("._..", {"within_cells": 1}, [0, math.inf, -3, -4]),
+        ("...^", {}, [-2, -3, -4, -3]),
+        ("......", {"limit": 1}, [-1, -2, -2, -2, math.inf, math.inf]),
+    ],
+)
+def test_flight(sketch, options, values):
+    assert oracle(sketch).flee([(0, 0)], 2, **options).answer().tolist() == [values]

@@ -1,6 +1,6 @@
 """Floors, thin walls, doors and links."""
 
-from sketch import cost, finder, world
+from sketch import cost, finder, hunt, world
 
 import gridpath as gp
 from gridpath import SQUARES
@@ -53,3 +53,19 @@ def test_a_field_leads_through_a_free_link():
     cave = world("..#..")
     cave.link((0, 1), (0, 3), 0)
     assert gp.Pathfinder(cave).field([(0, 4)]).step((0, 1)) == (0, 3)
+
+
+def test_a_door_replaces_a_wall():
+    hall = world("..")
+    hall.set_wall((0, 0), (0, 1))
+    hall.set_door((0, 0), (0, 1), closed=False)
+    assert cost(gp.Pathfinder(hall).route((0, 0), (0, 1))) == 1
+
+
+def test_a_window_passes_sight_and_nothing_else():
+    archer = hunt("a..h", teleport=gp.Teleport(5))
+    archer.world.set_wall((0, 1), (0, 2), see_through=True)
+    assert archer.world.sight("a", "h")
+    assert archer.route("a", "h", within_cells=5) is None
+    assert archer.teleport("a", (0, 2)).reason == "sight"
+    assert cost(archer.route("a", "h", within_cells=5, sight=False)) == 0

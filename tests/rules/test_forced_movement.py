@@ -53,3 +53,16 @@ def test_a_current_costs_movement_only_when_it_is_ridden(sketch, distance, end, 
     flow = np.array([[(0, 1), (1, 0)], [(0, 0), (0, 0)]])
     swept, ridden = (finder(sketch, SQUARES).drift((0, 0), flow, distance, willing=flag) for flag in (False, True))
     assert (swept[-1], swept.cost, ridden[-1], ridden.cost) == (end, 0, end, slid)
+
+
+def test_shoved_off_a_cliff_it_does_not_catch_the_face():
+    assert finder("#.|#H|.H", SQUARES).push((2, 0, 0), (0, 0, 1), 5).drop == 10
+
+
+@pytest.mark.parametrize(("top", "mover", "drop"), [("HH", {}, 0), ("LH", {}, 5), (".H", FLYER, 0)])
+def test_only_a_climber_or_a_flyer_keeps_its_hold(top, mover, drop):
+    assert finder(f"..|{top}", SQUARES, **mover).push((1, 0, 0), (0, 0, 1), 5).drop == drop
+
+
+def test_a_large_creature_in_the_air_falls_at_its_full_size():
+    assert finder("../..|__/_.|__/__", SQUARES, size=2).fall((2, 0, 0)).drop == 5

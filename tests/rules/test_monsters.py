@@ -1,6 +1,6 @@
 """Chasing, surrounding, shooting and fleeing."""
 
-from sketch import FOUR_WAY, cost, finder, world
+from sketch import FOUR_WAY, cost, finder, hunt, world
 
 import gridpath as gp
 
@@ -62,3 +62,18 @@ def test_threat_ranges_stop_at_walls():
     archers = finder(".....#./#######", speed=1).reach_many([(0, 0), (0, 3)])
     assert archers.counts(within_cells=2)[0].tolist() == [2, 2, 2, 2, 1, 1, 0]
     assert archers.counts(within_cells=2, sight=False)[0].tolist() == [2, 2, 2, 2, 1, 1, 1]
+
+
+def test_steps_see_a_wall_built_since_the_field_was_made():
+    monsters = hunt("...../a...h/.....")
+    field = monsters.field(["h"])
+    monsters.world.set_terrain((1, 1), gp.LEGEND["#"])
+    assert field.step("a") in (None, (0, 0), (2, 0))  # a diagonal would cut the wall's corner
+    assert field.steps(["a"])[0, 1] == 0
+
+
+def test_steps_see_danger_laid_since_the_field_was_made():
+    monsters = hunt("...../a...h/.....")
+    field = monsters.field(["h"])
+    monsters.world.set_danger([(0, 1), (1, 1)], 5)
+    assert field.step("a") == (2, 1)

@@ -1,6 +1,7 @@
 """Large movers and squeezing."""
 
-from sketch import cost, finder, world
+import pytest
+from sketch import FOUR_WAY, cost, finder, world
 
 import gridpath as gp
 from gridpath import SQUARES, TERIOCK
@@ -35,3 +36,13 @@ def test_a_squeezed_creature_can_be_moved_to_the_end_of_its_route():
     hall.place("hero", (2, 3))
     hall.move("ogre", gp.Pathfinder(hall, gp.Mover(size=2)).route("ogre", "hero")[-1])
     assert hall.creatures["ogre"].cell == (1, 2)
+
+
+@pytest.mark.parametrize("sketch", ["...../..#..", "..#../....."])
+@pytest.mark.parametrize("ends", [((0, 0), (0, 3)), ((0, 3), (0, 0))])
+def test_a_squeeze_costs_the_same_on_either_hand(sketch, ends):
+    assert cost(finder(sketch, SQUARES, size=2).route(*ends)) == 35
+
+
+def test_shrinking_and_growing_cover_no_ground():
+    assert cost(finder("/".join(["." * 7] * 7), FOUR_WAY, size=2).route((0, 0), (5, 5))) == 10

@@ -57,3 +57,23 @@ def test_a_willing_ally_still_occupies_the_target():
     hall.place("friend", (0, 2), team="heroes")
     mage = gp.Mover(team="heroes", shares={"friend"}, teleport=gp.Teleport(30))
     assert gp.Pathfinder(hall, mage).teleport((0, 0), (0, 2)).reason == "occupied"
+
+
+def test_a_teleport_into_the_air_arrives_and_falls():
+    mage = finder("#.^|.__", SQUARES, teleport=gp.Teleport(30))
+    outcome = mage.teleport((1, 0, 0), (1, 0, 2))
+    assert (outcome.ok, outcome.cell, outcome.drop, outcome.danger) == (True, (0, 0, 2), 5, 10)
+    assert (1, 0, 2) not in mage.teleport_targets((1, 0, 0))
+
+
+def test_a_teleport_into_water_too_hard_to_swim_arrives():
+    mage = finder(".~", SQUARES, max_dc={"swim": 10}, teleport=gp.Teleport(30))
+    mage.world.set_check((0, 1), 25, "swim")
+    outcome = mage.teleport((0, 0), (0, 1))
+    assert (outcome.ok, outcome.cell, outcome.drop) == (True, (0, 1), 0)
+    assert mage.route((0, 0), (0, 1)) is None
+
+
+@pytest.mark.parametrize("letter", "#%+n")
+def test_no_teleport_into_rock_a_door_or_a_tunnel_too_low(letter):
+    assert finder(f".{letter}", SQUARES, teleport=gp.Teleport(30)).teleport((0, 0), (0, 1)).reason == "blocked"

@@ -1,0 +1,44 @@
+"""`advance`, turn after turn."""
+
+import numpy as np
+import pytest
+from sketch import FOUR_WAY, finder, hunt
+
+from gridpath import PLAIN, SQUARES
+
+
+@pytest.mark.parametrize("by_field", [False, True])
+@pytest.mark.parametrize(
+    ("sketch", "rules", "speed"),
+    [
+        pytest.param("a.3..h/.####./......", PLAIN, 2, id="mud dearer than a move"),
+        pytest.param("a.:..h/.####./......", SQUARES, 10, id="a gap dearer than a move"),
+        pytest.param("abc..h/.####./......", PLAIN, 2, id="more allies than a move can pass"),
+        pytest.param("......./ab....h/.......", FOUR_WAY, 1, id="an idle ally"),
+    ],
+)
+def test_goes_round_what_no_move_can_cross(sketch, rules, speed, by_field):
+    monsters = hunt(sketch, rules, speed=speed)
+    assert monsters.plan("a", "h")
+    for _ in range(20):
+        [move] = monsters.advance(["a"], monsters.field(["h"]) if by_field else "h")
+        monsters.world.move("a", move[-1])
+    assert monsters.plan("a", "h") == []
+
+
+def test_a_stop_cell_ends_the_move():
+    stop = np.array([[0, 0, 1, 0, 0, 0]], bool)
+    assert hunt("a....h").advance(["a"], "h", stop=stop)[0][-1] == (0, 2)
+
+
+def test_each_diver_has_its_own_breath():
+    divers = finder("wwwwwwww./#########/wwwwwwww.", SQUARES)
+    moves = divers.advance([(0, 0), (2, 0)], (1, 8), breath_left=[40, 20])
+    assert [(move[-1], move.breath_left) for move in moves] == [((0, 3), 34), ((2, 3), 14)]
+
+
+def test_unspent_movement_costs_breath_unless_the_move_arrives():
+    diver = finder("wwwwwww", SQUARES, speed=25)
+    [onwards], [arrival] = (diver.advance([(0, 0)], (0, col), breath_left=30) for col in (6, 3))
+    assert (onwards[-1], onwards.breath_left) == ((0, 2), pytest.approx(24))
+    assert (arrival[-1], arrival.breath_left) == ((0, 2), pytest.approx(25.2))
