@@ -1,6 +1,7 @@
 """Edits, creatures' moves, `prepare()` and queries in any order: no answer is stale, and no result changes later."""
 
 import contextlib
+import math
 
 import numpy as np
 from hypothesis import note, settings
@@ -51,7 +52,7 @@ class LivingWorld(RuleBasedStateMachine):
         shape=st.sampled_from(SHAPES), cost_range=st.just("uniform") | cost_ranges, bare=st.booleans(), rng=seeded
     )
     def build(self, shape, cost_range, bare, rng):
-        small = np.prod(shape) < 100
+        small = math.prod(shape) < 100
         features = [it for it in rng.sample(FEATURES, 5) if small or it not in SLOW_FOR_THE_ORACLE]
         self.bare = bare or shape == (70, 70)
         self.scene = (

@@ -34,18 +34,18 @@ def test_two_moves_in_a_small_pond():
     compare_areas.reach(swimmer, Oracle.of(swimmer), (2, 0), moves=2)
 
 
-def among_auras(side, radius):
+def among_auras(side, count, radius):
     """Return a finder, the ends of a route, and the cheapest and the safest route between them."""
     rng, ground = np.random.default_rng(1), gp.World(np.ones((side, side)))
     rows, cols = np.indices(ground.shape)
-    centres = [(side // 2, side // 2), *rng.integers(side, size=(side**2 // (8 * radius**2), 2))]
-    ground.set_danger(..., sum(np.maximum(radius - np.hypot(rows - row, cols - col), 0) for row, col in centres))
+    gaps = (np.hypot(rows - row, cols - col) for row, col in rng.integers(side, size=(count, 2)))
+    ground.set_danger(..., sum(5 * np.exp(-((gap / radius) ** 2)) for gap in gaps))
     wary, ends = gp.Pathfinder(ground), ((0, 0), (side - 1, side - 1))
     return wary, ends, gp.Pathfinder(ground, gp.Mover(caution=0)).route(*ends), wary.route(*ends)
 
 
 def test_a_budget_between_the_cheapest_route_and_the_safest():
-    wary, ends, cheapest, safest = among_auras(324, 8)
+    wary, ends, cheapest, safest = among_auras(324, 200, 10)
     budget = (cheapest.cost + safest.cost) / 2
     route = wary.route(*ends, budget=budget)
     assert route[-1] == ends[1]
@@ -55,7 +55,7 @@ def test_a_budget_between_the_cheapest_route_and_the_safest():
 
 @pytest.mark.parametrize("share", [0.25, 0.5, 0.9])
 def test_a_budget_among_a_few_auras(share):
-    wary, ends, cheapest, safest = among_auras(10, 3)
+    wary, ends, cheapest, safest = among_auras(10, 3, 2)
     assert cheapest.cost < safest.cost
     compare_routes.route(wary, Oracle.of(wary), *ends, budget=cheapest.cost + share * (safest.cost - cheapest.cost))
 
@@ -68,7 +68,7 @@ def before_a_vault(side, teleport):
     return gp.Pathfinder(costs, gp.Mover(teleport=teleport)), (middle, middle - 5), (middle, middle)
 
 
-@pytest.mark.parametrize("uses", [1, math.inf])
+@pytest.mark.parametrize("uses", [1, 2, math.inf])
 def test_no_teleport_sees_into_a_sealed_cell(uses):
     mage, start, vault = before_a_vault(1024, gp.Teleport(12, uses))
     assert mage.route(start, vault) is None
