@@ -1,6 +1,11 @@
 """Hypothesis profiles. The default is quick and repeatable; `--hypothesis-profile=thorough` tries many fresh cases."""
 
+import os
+
 from hypothesis import HealthCheck, settings
+
+# Before gridpath's compiler is imported: a misspelt field, or the wrong kind of bundle, is an error.
+os.environ["GRIDPATH_STRICT"] = "1"
 
 # No deadline: whichever example comes first pays for compiling.
 settings.register_profile(

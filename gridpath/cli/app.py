@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 import gridpath as gp
-from gridpath.cli import maps, queries, scenarios
+from gridpath.cli import maps, queries, scenarios, warming
 from gridpath.cli.groups import with_groups
 from gridpath.cli.output import ExitCode, complain
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (maps.show, queries.route, queries.reach, queries.field, maps.convert, scenarios.scenarios):
     app.command()(with_groups(command))
+app.command()(warming.warm_up)
 
 
 @app.callback(invoke_without_command=True)

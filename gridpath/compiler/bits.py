@@ -1,31 +1,13 @@
 """Single machine instructions that Python lacks. Each has a plain twin, which runs when the JIT is off."""
 
 import struct
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba.extending import lower_builtin, type_callable
 
-from .bundle import numba_type
+from .intrinsics import instruction as _instruction
 
-F = TypeVar("F", bound=Callable[..., Any])
 _WORD = (1 << 64) - 1
 _I32, _I64, _FALSE = ir.IntType(32), ir.IntType(64), ir.IntType(1)(0)
-
-
-def _instruction(emit: Callable[..., Any]) -> Callable[[F], F]:
-    """Compile calls of a function of one or two numbers to what `emit(builder, *operands)` builds."""
-
-    def register(function: F) -> F:
-        count = function.__code__.co_argcount
-        *operands, result = (numba_type(annotation) for annotation in function.__annotations__.values())
-        signature = result(*operands)
-        type_callable(function)(lambda _: (lambda a: signature) if count == 1 else (lambda a, b: signature))
-        lower_builtin(function, *signature.args)(lambda context, builder, _, operands: emit(builder, *operands))
-        return function
-
-    return register
 
 
 @_instruction(lambda builder, word: builder.cttz(word, _FALSE))

@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba import config
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 
-from .bundle import Bytes, Float64s, Int32s, numba_type
+from .bundle import Bytes, Float64s, Int32s
+from .bundle_types import ADDRESS, call
+from .intrinsics import instruction
 from .jit import inline
+from .settings import CHECKS_BOUNDS, INTERPRETED
 
 F = TypeVar("F", bound=Callable[..., Any])
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
@@ -22,21 +22,7 @@ RISE_LANES = 16
 
 def _vectorised(emit: Callable[..., Any]) -> Callable[[F], F]:
     """Compile calls of a function to what `emit(builder, *operands)` builds."""
-
-    def register(function: F) -> F:
-        if config.BOUNDSCHECK or config.DISABLE_JIT:
-            return inline(function)
-        *operands, result = (numba_type(annotation) for annotation in function.__annotations__.values())
-
-        def typer(*_: Any) -> Any:
-            return result(*operands)
-
-        typer.__wrapped__ = function  # type: ignore[attr-defined]  # Numba reads the parameters from here
-        type_callable(function)(lambda _: typer)
-        lower_builtin(function, *operands)(lambda context, builder, _, values: emit(builder, *values))
-        return function
-
-    return register
+    return inline if CHECKS_BOUNDS or INTERPRETED else instruction(emit)
 
 
 def _load(builder: Any, plane: Any, start: Any, lanes: int) -> Any:
@@ -123,9 +109,7 @@ def zero_neighbours(plane: Bytes, cell: int, cols: int) -> int:
 
 def _emit_extreme(name: str, builder: Any, target: Any, table: Any, start: Any) -> Any:
     rises = builder.sub(_load(builder, target, _I64(0), RISE_LANES), _load(builder, table, start, RISE_LANES))
-    kind = ir.FunctionType(_I32, [rises.type])
-    extreme = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.{name}.v{RISE_LANES}i32")
-    return builder.sext(builder.call(extreme, [rises]), _I64)
+    return builder.sext(call(builder, f"llvm.vector.reduce.{name}.v{RISE_LANES}i32", _I32, rises), _I64)
 
 
 @_vectorised(partial(_emit_extreme, "smax"))
@@ -146,11 +130,8 @@ def least_rise(target: Int32s, table: Int32s, start: int) -> int:
 
 
 def _emit_prefetch(builder: Any, plane: Any, index: Any) -> Any:
-    address = builder.bitcast(builder.gep(builder.extract_value(plane, 0), [index]), cgutils.voidptr_t)
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
-    builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, _I32(0), _I32(3), _I32(1)]
-    )
+    address = builder.bitcast(builder.gep(builder.extract_value(plane, 0), [index]), ADDRESS)
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
     return index
 
 

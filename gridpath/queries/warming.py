@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..compiler.ahead import compile_all
 from ..compiler.jit import KERNELS, Kernel, Switch
 from ..graph.pricing import SPECIAL
 from ..kernels.drawn import measure
@@ -18,10 +19,8 @@ def warm_up(progress: Progress | None = None) -> None:
     The first time after installing, this takes a minute or two; after that it loads the cache, in about a second.
     `progress` is called with the fraction done.
     """
-    report, variants = check_progress(progress), list(every_variant())
-    for done, (kernel, switches) in enumerate(variants, 1):
-        kernel.variant(*switches)
-        report(done / len(variants))
+    check_progress(progress)
+    compile_all(list(every_variant()), progress)
 
 
 def every_variant() -> Iterator[tuple[Kernel, tuple[Switch, ...]]]:

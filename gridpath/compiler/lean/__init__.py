@@ -1,0 +1,6 @@
+"""A quicker way through Numba. Only this package leans on Numba's private names, and `public` can replace it.
+
+Numba is built for any Python, and optimises each function, and makes machine code of it, with all that it calls.
+Kernels are loops over numbers, with helpers eight deep. So this runs only the stages that they need, remembers what
+Numba works out again and again, and optimises a kernel and its helpers once, together.
+"""

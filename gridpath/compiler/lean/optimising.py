@@ -1,0 +1,42 @@
+"""LLVM's passes: a few cheap ones for each function, and the whole pipeline once for each kernel."""
+
+from typing import Any
+
+from llvmlite import binding
+from numba import config
+
+from .contexts import target_context
+
+
+def tidied(written: Any) -> Any:
+    """Parse a module that Numba wrote, and shrink it once for all the kernels that will link it."""
+    module, passes = binding.parse_assembly(str(written)), binding.create_new_module_pass_manager()
+    module.verify()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_loop_rotate_pass()  # with the next two, as in Numba: they help loops to vectorise
+    passes.add_instruction_combine_pass()
+    passes.add_jump_threading_pass()
+    passes.run(module, _pass_builder())
+    return module
+
+
+def optimise(module: Any, exported: tuple[str, ...]) -> None:
+    """Optimise a kernel that is linked to its helpers, and hide all but some of its symbols from other kernels."""
+    # Were they internal from the start, LLVM would merge every helper that has one caller, however large and cold.
+    _set_linkage(module, exported, "linkonce_odr")
+    builder = _pass_builder()
+    builder.getModulePassManager().run(module, builder)
+    _set_linkage(module, exported, "internal")
+
+
+def _set_linkage(module: Any, exported: tuple[str, ...], linkage: str) -> None:
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name not in exported:
+            symbol.linkage = linkage
+
+
+def _pass_builder() -> Any:
+    options = binding.create_pipeline_tuning_options(speed_level=int(config.OPT))
+    options.loop_vectorization, options.slp_vectorization = bool(config.LOOP_VECTORIZE), bool(config.SLP_VECTORIZE)
+    return binding.create_pass_builder(target_context().codegen()._tm, options)
