@@ -1,4 +1,4 @@
-"""A new process, from its start to its first route."""
+"""A new process, from its start to its first route, or to the end of `warm_up`."""
 
 import pytest
 
@@ -11,6 +11,20 @@ TABLE = "Start-up"
 ALLOWANCE = 2.0
 FIRST_ROUTE = "import gridpath as gp; assert gp.Pathfinder({costs}).route((0, 0), (0, 2)).cost == 6"
 MAPS = {"weighted": [[1, 0, 1], [2, 0, 2], [0.5, 0.25, 0.25]], "uniform": [[1, 0, 1], [1, 0, 1], [1, 1, 1]]}
+WARM_UP = """
+import os, gridpath as gp
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+gp.warm_up()
+"""
+
+
+def race_import(race, target, case, program, cache, once):
+    """Time a program in a new process, as a multiple of one that only imports Numba."""
+    theirs = {"`import numba`": Entrant(lambda: python("-c", "import numba"))}
+    result = race(target, case, lambda: python("-c", program, NUMBA_CACHE_DIR=cache), theirs, once=once)
+    result.figure = 1 / result.ratio
+    result.note = f"{figure(result.figure)}× its time"
 
 
 @pytest.mark.parametrize("cache", ["cold", "warm"])
@@ -18,14 +32,12 @@ MAPS = {"weighted": [[1, 0, 1], [2, 0, 2], [0.5, 0.25, 0.25]], "uniform": [[1, 0
 def bench_first_route(race, tmp_path_factory, kind, cache):
     cold, folder = cache == "cold", tmp_path_factory.getbasetemp() / f"cache_{kind}"  # the cold run warms it
     assert not (cold and folder.exists())
+    target = targets.START_COLD if cold else targets.START_WARM
+    race_import(race, target, kind, FIRST_ROUTE.format(costs=MAPS[kind]), folder, once=cold)
 
-    def ours():
-        python("-c", FIRST_ROUTE.format(costs=MAPS[kind]), NUMBA_CACHE_DIR=folder)
 
-    theirs = {"`import numba`": Entrant(lambda: python("-c", "import numba"))}
-    result = race(targets.START_COLD if cold else targets.START_WARM, kind, ours, theirs, once=cold)
-    result.figure = 1 / result.ratio
-    result.note = f"{figure(result.figure)}× its time"
+def bench_cold_warm_up(race, tmp_path):
+    race_import(race, targets.WARM_UP_COLD, "every kernel", WARM_UP, tmp_path, once=True)
 
 
 def bench_import(race):

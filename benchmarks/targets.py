@@ -77,7 +77,8 @@ TARGETS = (
     TURN := Target("a turn of 1,000 monsters", "tcod", 5, 5),
     TWO_THREADS := Target("a batch on two threads", "gridpath on one", 1.6, 1.9),
     EDIT := Target("an edit and a short route on 2048²", "gridpath on 128²", 0.5, 0.9),
-    START_WARM := Ceiling("first route in a new process, warm cache", "`import numba`", 3, 2),
-    START_COLD := Ceiling("first route in a new process, cold cache", "`import numba`", 15, 8),
+    START_WARM := Ceiling("first route in a new process, warm cache", "`import numba`", 2, 1.5),
+    START_COLD := Ceiling("first route in a new process, cold cache", "`import numba`", 9, 4),
+    WARM_UP_COLD := Ceiling("`warm_up()`, cold, on two cores", "`import numba`", 100, 40),
     MEMORY := Ceiling("peak memory a cell: world, finder and a route on 4096²", "", 40, 24, unit=" bytes"),
 )

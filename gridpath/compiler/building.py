@@ -16,7 +16,7 @@ from .locking import exclusively
 from .settings import INTERPRETED, PUBLIC_NUMBA_ONLY, STRICT
 from .sources import Variant
 
-LEAN_NUMBAS = {"0.68"}  # the releases that `lean` has been tested with
+LEAN_NUMBAS = {f"0.{minor}" for minor in range(61, 69)}  # the releases that `lean` has been tested with
 NOTICE = "gridpath is compiling for its first run. `gridpath warm-up` does all of that ahead of time."
 
 _entry_points: dict[Variant, Any] = {}

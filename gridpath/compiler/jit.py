@@ -1,4 +1,4 @@
-"""Numba's options, in one place, and the way that one function becomes several compiled variants.
+"""How kernels are written, and the way that one function becomes several compiled variants.
 
     AIMED = Switch("aimed")
 
@@ -13,7 +13,8 @@
     run.variant(AIMED)(work, 3)
 
 A kernel's parameters are bundles, ints, floats and bools, as its annotations say. Kernels release the GIL and allocate
-nothing. Helpers and switches must be named directly, not through their module.
+nothing. Helpers and switches must be named directly, not through their module. Besides them, a kernel may use numbers,
+tuples, `range`, `math` and the builtins for numbers. Anything else is slow to compile, and fails the tests.
 """
 
 import operator
@@ -29,7 +30,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Kernel(Source):
-    """An entry point. Where a tenth of a microsecond matters, keep what `variant()` returns and call that."""
+    """An entry point. Calling it runs the variant that has no switch on."""
 
     def __init__(self, function: Any) -> None:
         super().__init__(function)
@@ -43,7 +44,7 @@ class Kernel(Source):
             pass
         return self._entry_points.setdefault(switches, entry_point(self.fixed(frozenset(switches))))
 
-    # Python looks `__call__` up through this descriptor, so no frame of ours stands between the caller and the code.
+    # As a property, it leaves no Python frame between the caller and the machine code.
     __call__: Any = property(operator.attrgetter("_plain"))
 
     def _plain(self, *arguments: Any) -> Any:

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Self, cast
 
+from numba import config
+
 from .building import entry_point
 from .jit import KERNELS
 from .settings import INTERPRETED
@@ -34,8 +36,10 @@ class Worker:
         self._job: Variant | None = None
 
     def __enter__(self) -> Self:
+        flags = ["-O"] * sys.flags.optimize + ["-B"] * sys.dont_write_bytecode  # the first changes cache keys
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, *(entry for entry in sys.path if isinstance(entry, str))],
+            [sys.executable, *flags, "-c", _PROGRAM, *(entry for entry in sys.path if isinstance(entry, str))],
+            env=os.environ | {"NUMBA_CACHE_DIR": str(config.CACHE_DIR)},
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

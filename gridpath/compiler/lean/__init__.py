@@ -2,5 +2,6 @@
 
 Numba is built for any Python, and optimises each function, and makes machine code of it, with all that it calls.
 Kernels are loops over numbers, with helpers eight deep. So this runs only the stages that they need, remembers what
-Numba works out again and again, and optimises a kernel and its helpers once, together.
+Numba works out again and again, and optimises each kernel once, with its small helpers. Kernels share the machine code
+of the large ones.
 """

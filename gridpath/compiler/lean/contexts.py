@@ -44,10 +44,11 @@ def _remembered(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @functools.cache
-def _functions_alone() -> Any:
-    """Return a live view of Numba's registry without its methods, which import all that it can compile, and SciPy."""
+def _light_registry() -> Any:
+    """Return a view of Numba's registry without the methods written in Python, which import all of Numba and SciPy."""
     view, whole = templates.Registry(), templates.builtin_registry
     view.functions, view.globals = whole.functions, whole.globals
+    view.attributes = [each for each in whole.attributes if not issubclass(each, templates._OverloadAttributeTemplate)]
     return view
 
 
@@ -59,7 +60,7 @@ class _TypingContext(typing.Context):
         from numba.core.typing import builtins, collections, mathdecl  # noqa: F401
 
         self.install_registry(mathdecl.registry)
-        self.install_registry(_functions_alone())
+        self.install_registry(_light_registry())
 
     def resolve_value_type(self, value: Any) -> Any:
         if isinstance(value, Callee):

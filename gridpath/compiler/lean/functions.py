@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
 from llvmlite import ir as llvm
 from numba.core import (
@@ -27,34 +27,44 @@ from .contexts import Callee, target_context
 from .lowering import Lowerer
 from .optimising import tidied
 
-
-class Lowered(NamedTuple):
-    """A function that has not been optimised."""
-
-    descriptor: Any
-    modules: dict[str, Any]  # by name: its own LLVM module, and those of all that it calls
-    libraries: set[Any]  # what Numba compiled for it by itself
-    may_raise: bool
+# LLVM would hardly merge a helper of more instructions than this, so one copy of it serves every kernel.
+LARGEST_MERGED = 250
 
 
-class Collector:
-    """Stands in for one of Numba's libraries, and only keeps the modules that it is given."""
+class Unit:
+    """A function, and all that is optimised together with it. To Numba's lowering, it stands in for a library."""
 
-    def __init__(self) -> None:
-        self.modules: dict[str, Any] = {}
-        self.libraries: set[Any] = set()
+    def __init__(self, descriptor: Any) -> None:
+        self.descriptor = descriptor
+        self.modules: dict[str, Any] = {}  # LLVM's, by name
+        self.libraries: set[Any] = set()  # what Numba compiled for it by itself
+        self.apart: dict[Unit, None] = {}  # the large helpers that it calls
+        self.instructions = 0
+        self.may_raise = False
         self.add_linking_library = self.libraries.add
         self.create_ir_module = target_context().create_module
 
     def add_ir_module(self, module: Any) -> None:
-        self.modules[module.name] = tidied(module)
+        self.modules[module.name] = tidy = tidied(module)
+        self.instructions += str(tidy).count("\n  ")  # only they are indented
+
+    def add_call(self, callee: "Unit") -> None:
+        if callee.descriptor.inline or callee.instructions <= LARGEST_MERGED:
+            self.merge(callee)
+        else:
+            self.apart[callee] = None
+
+    def merge(self, other: "Unit") -> None:
+        self.modules |= other.modules
+        self.libraries |= other.libraries
+        self.apart |= other.apart
+        self.instructions += other.instructions
 
 
 @functools.cache
-def lower(variant: Variant, arguments: tuple[Any, ...]) -> Lowered:
+def lower(variant: Variant, arguments: tuple[Any, ...]) -> Unit:
     heed_interrupt()
-    context, collector = target_context(), Collector()
-    function = variant.as_function(_Helper)
+    context, function = target_context(), variant.as_function(_Helper)
     function.__globals__.update(BUILTINS | function.__globals__)
     code = _read(function, arguments)
     variables, result, calls = _infer_types(code, arguments)
@@ -62,11 +72,13 @@ def lower(variant: Variant, arguments: tuple[Any, ...]) -> Lowered:
     descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(
         code, variables, result, calls, context.mangler, variant.source.always_inline, noalias=False, abi_tags=()
     )
-    with context.push_code_library(collector):
-        lowerer = Lowerer(context, collector, descriptor, code, metadata={})
+    unit = Unit(descriptor)
+    with context.push_code_library(unit):
+        lowerer = Lowerer(context, unit, descriptor, code, metadata={})
         lowerer.lower()
+    unit.may_raise = _may_raise(lowerer.function)
     descriptor.typemap = descriptor.calltypes = None  # they would keep all of the above alive
-    return Lowered(descriptor, collector.modules, collector.libraries, _may_raise(lowerer.function))
+    return unit
 
 
 class _Interpreter(interpreter.Interpreter):
@@ -80,6 +92,7 @@ class _Interpreter(interpreter.Interpreter):
 def _read(function: Any, arguments: tuple[Any, ...]) -> Any:
     """Return Numba's form of a function, less the branches that its switches rule out."""
     identity = bytecode.FunctionIdentity.from_function(function)
+    identity.unique_id = 0  # so that a symbol is the same in every process, and its machine code is loaded once
     code = _Interpreter(identity).interpret(bytecode.ByteCode(identity))
     analysis.dead_branch_prune(code, arguments)
     _mark_constant_indices(code)
@@ -89,7 +102,7 @@ def _read(function: Any, arguments: tuple[Any, ...]) -> Any:
 
 
 def _mark_constant_indices(code: Any) -> None:
-    """The type of a tuple's item depends on which it is."""
+    """The type of a tuple's item depends on its index."""
     for block in code.blocks.values():
         constants = {}
         for statement in block.find_insts(ir.Assign):
@@ -140,8 +153,7 @@ class _Helper(Callee):
 
     def emit(self, lowerer: Any, signature: Any, operands: list[Any]) -> Any:
         callee, context, builder = lower(self._variant, signature.args), lowerer.context, lowerer.builder
-        lowerer.library.modules.update(callee.modules)
-        lowerer.library.libraries.update(callee.libraries)
+        lowerer.library.add_call(callee)
         if callee.may_raise:
             return context.call_internal(builder, callee.descriptor, signature, operands)
         function = context.declare_function(builder.module, callee.descriptor)

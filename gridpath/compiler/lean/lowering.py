@@ -41,8 +41,6 @@ class Lowerer(lowering.Lower):
         return self.varmap[name]
 
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
-        if operation in (operator.pow, operator.ipow):  # Numba unrolls these for a constant exponent
-            return super().lower_binop(result, expression, operation)
         signature = self.fndesc.calltypes[expression]
         value = self._apply(operation, signature, expression.lhs, expression.rhs)
         return self.context.cast(self.builder, value, signature.return_type, result)

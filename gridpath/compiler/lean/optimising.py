@@ -7,16 +7,16 @@ from numba import config
 
 from .contexts import target_context
 
+_TIDYING = "sroa", "simplify_cfg", "loop_rotate", "instruction_combine", "jump_threading"
+
 
 def tidied(written: Any) -> Any:
     """Parse a module that Numba wrote, and shrink it once for all the kernels that will link it."""
     module, passes = binding.parse_assembly(str(written)), binding.create_new_module_pass_manager()
     module.verify()
-    passes.add_sroa_pass()
-    passes.add_simplify_cfg_pass()
-    passes.add_loop_rotate_pass()  # with the next two, as in Numba: they help loops to vectorise
-    passes.add_instruction_combine_pass()
-    passes.add_jump_threading_pass()
+    for name in _TIDYING:
+        if add := getattr(passes, f"add_{name}_pass", None):  # llvmlite 0.44 lacks the first
+            add()
     passes.run(module, _pass_builder())
     return module
 
