@@ -112,7 +112,7 @@ def _item_pointer(context: Any, builder: Any, signature: Any, arguments: Any) ->
 @type_callable(operator.getitem)
 def _type_getitem(_: Any) -> Any:
     return lambda plane, index: (
-        plane.widened if isinstance(plane, PlaneType) and index in types.integer_domain else None
+        plane.widened if isinstance(plane, PlaneType) and isinstance(index, types.Integer) else None
     )
 
 

@@ -1,5 +1,6 @@
 """Functions as they are written, and the variants that switches make of them."""
 
+import functools
 from collections.abc import Callable, Collection
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -67,7 +68,7 @@ class Hook:
 
 
 class Variant:
-    """A function whose switches are truth values, and whose helpers are variants too. `key` covers all that it uses."""
+    """A function whose switches are truth values, and whose helpers are variants too."""
 
     def __init__(self, source: Source, on: frozenset[Switch]) -> None:
         self.source = source
@@ -85,9 +86,10 @@ class Variant:
                 self.on |= on & {value}
             else:
                 self._constants[name] = value
-        self.key = self._digest()
 
-    def _digest(self) -> str:
+    @functools.cached_property
+    def key(self) -> str:
+        """A digest of its bytecode and of all that it uses."""
         function = self.source.function
         return digest(
             function.__module__,
@@ -101,7 +103,12 @@ class Variant:
 
     def parts(self) -> set["Variant"]:
         """Return itself and every helper that it reaches."""
-        return {self}.union(*(helper.parts() for helper in self._helpers.values()))
+        found, waiting = {self}, [self]
+        while waiting:
+            new = set(waiting.pop()._helpers.values()) - found
+            found |= new
+            waiting += new
+        return found
 
     def as_function(self, stand_in: Callable[["Variant"], Any]) -> Any:
         """Return it as a plain function, which calls `stand_in(helper)` in place of each helper."""
