@@ -1,4 +1,4 @@
-"""LLVM's passes: a few cheap ones for each function, and the whole pipeline once for each kernel."""
+"""LLVM's passes: those that simplify a function once for each helper, and the whole pipeline once for each kernel."""
 
 from typing import Any
 
@@ -7,17 +7,15 @@ from numba import config
 
 from .contexts import target_context
 
-_TIDYING = "sroa", "simplify_cfg", "loop_rotate", "instruction_combine", "jump_threading"
-
 
 def tidied(written: Any) -> Any:
-    """Parse a module that Numba wrote, and shrink it once for all the kernels that will link it."""
-    module, passes = binding.parse_assembly(str(written)), binding.create_new_module_pass_manager()
+    """Parse a module that Numba wrote, and simplify it once for all the kernels that will link it."""
+    module = binding.parse_assembly(str(written))
     module.verify()
-    for name in _TIDYING:
-        if add := getattr(passes, f"add_{name}_pass", None):  # llvmlite 0.44 lacks the first
-            add()
-    passes.run(module, _pass_builder())
+    for function in module.functions:
+        if not function.is_declaration:
+            builder = _pass_builder()
+            builder.getFunctionPassManager().run(function, builder)
     return module
 
 
