@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import gridpath as gp
-from gridpath.cli import maps, queries, scenarios
+from gridpath.cli import maps, queries, scenarios, warming
 from gridpath.cli.groups import with_groups
 from gridpath.cli.output import ExitCode, complain
 from gridpath.cli.wording import for_command_line
@@ -15,6 +15,7 @@ from gridpath.cli.wording import for_command_line
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (maps.show, queries.route, queries.reach, queries.field, maps.legend, maps.convert, scenarios.scenarios):
     app.command()(with_groups(command))
+app.command()(warming.warm_up)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,11 +1,11 @@
 """One world's lock, and edits that are whole or not made."""
 
-import os
 import threading
 import weakref
 from collections.abc import Callable
 from typing import Any
 
+from ..compiler.locking import at_fork
 from .store import Store
 
 
@@ -66,5 +66,4 @@ def _after_fork_in_child() -> None:
         guard.lock = threading.RLock()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child)
+at_fork(before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child)

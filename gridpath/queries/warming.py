@@ -1,5 +1,6 @@
 """`warm_up`: compiling ahead."""
 
+from ..compiler.ahead import compile_all
 from ..compiler.jit import KERNELS, Kernel, Switch
 from ..graph.pricing import SPECIAL
 from ..indexes.regions import Regions
@@ -12,10 +13,8 @@ def warm_up(progress: Progress | None = None) -> None:
 
     `progress` is called with the fraction done.
     """
-    report, variants = check_progress(progress), every_variant()
-    for done, (kernel, switches) in enumerate(variants, 1):
-        kernel.variant(*switches)
-        report(done / len(variants))
+    check_progress(progress)
+    compile_all(every_variant(), progress)
 
 
 def every_variant() -> list[tuple[Kernel, tuple[Switch, ...]]]:

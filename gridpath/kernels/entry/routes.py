@@ -48,7 +48,7 @@ def _bound(work: Work, ask: Ask) -> float:
 def _write_answer(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     """Write the best ending's path or, on a bare map with none, the line. Return 0 or a failure."""
     records, is_found = work.records, work.best.end >= 0
-    if not is_found and not (BARE and work.trip.line_cost <= work.trip.most):
+    if not is_found and not (BARE and work.trip.line_cost < just_above(work.trip.most)):
         return 0
     status = 0 if BARE else write_straight_line(grid, work, ask, first)
     if not status:
