@@ -2,7 +2,7 @@
 
 import os
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # Before gridpath's compiler is imported: a misspelt field, or the wrong kind of bundle, is an error.
 os.environ["GRIDPATH_STRICT"] = "1"
@@ -14,6 +14,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.explicit, Phase.generate],  # a seed does not shrink, and trying takes minutes
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile(

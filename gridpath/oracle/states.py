@@ -159,7 +159,6 @@ class StateGraph:
             stance, _, breath, teleports, spent, _ = self.states[node]
             breath = self.lungs.after_spending(breath, max(self.terms.budget - spent, 0), stance.cell, stance.size)
             if self.crowd.may_end_in(stance, start) and not self.lungs.drowned(breath):
-                for fresh in self.body.stances_at(stance.cell):
-                    self._connect(node, State(fresh, False, breath, teleports), Edge(0))
+                self._connect(node, State(stance, False, breath, teleports), Edge(0))
         self.grow(range(first, len(self.states)))
         return range(first, len(self.states))

@@ -5,7 +5,8 @@ import pytest
 
 from gridpath.compiler.bundle import Bundle, Float64s, Int64s, bundle
 from gridpath.compiler.jit import kernel
-from gridpath.kernels.queue import Queue, open_queue, pop, push
+from gridpath.kernels.search.queue import new_queue, open_queue, pop, push
+from gridpath.kernels.work import Queue
 
 
 @bundle
@@ -26,7 +27,6 @@ def drain(sorting: Sorting, queue: Queue, scale: float) -> None:
 @pytest.mark.parametrize("scale", [1.0, float("nan")])
 def test_the_queue_sorts_keys_in_its_ring_and_far_beyond(scale):
     keys = np.random.default_rng(0).permutation(np.r_[np.arange(3000.0) * 3, 1e9, 1e30, 1e100])
-    sorting, queue = Sorting(keys=keys, order=np.zeros(len(keys), np.int64)), Queue()
-    queue.reserve(len(keys))
+    sorting, queue = Sorting(keys=keys, order=np.zeros(len(keys), np.int64)), new_queue(len(keys))
     drain(sorting, queue, scale)
     assert sorting.order.tolist() == np.argsort(keys).tolist()

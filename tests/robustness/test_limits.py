@@ -8,7 +8,7 @@ from hard_use import plain
 
 import gridpath as gp
 from gridpath.model import creatures, limits
-from gridpath.queries import batches, workspace
+from gridpath.queries.runtime import batches, workspace
 
 DESCRIBED = {
     "size": (limits.MAX_SIZE, lambda size: gp.Mover(size=size)),

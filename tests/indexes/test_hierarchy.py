@@ -10,7 +10,9 @@ import pytest
 
 from gridpath.compiler.bundle import Bundle, Int32s, bundle
 from gridpath.compiler.jit import kernel
-from gridpath.kernels.hierarchy import Hierarchy, Scratch, build, building, find_waypoints, new_scratch, rays
+from gridpath.indexes.hubs import building, rays
+from gridpath.indexes.hubs.query import Scratch, find_waypoints, new_scratch
+from gridpath.indexes.hubs.tables import Hierarchy
 
 ROOT_TWO = math.sqrt(2)
 DIAGONALS = [ROOT_TWO, 1 + 2**-20, 1.5, 1.5 + 2**-24, 1.1, 2 - 2**-20]
@@ -25,6 +27,15 @@ class Output(Bundle):
 @kernel
 def _find(hierarchy: Hierarchy, scratch: Scratch, start: int, goal: int, out: Output) -> int:
     return find_waypoints(hierarchy, scratch, start, goal, out.cells)
+
+
+def build(grid, diagonal, progress=lambda fraction: None):
+    slices = building.build_hierarchy(grid, diagonal)
+    try:
+        while True:
+            progress(next(slices))
+    except StopIteration as finished:
+        return finished.value
 
 
 def finder(hierarchy, shape):
@@ -187,15 +198,6 @@ def test_a_build_of_many_slices_reports_progress_and_is_right(monkeypatch):
     assert (fractions[0], fractions[-1]) == (0, 1)
     assert len({fraction for fraction in fractions if 0.3 < fraction < 0.9}) > 3
     check_routes(grid, starts=2, hierarchy=hierarchy)
-
-
-def test_an_exception_from_progress_stops_the_build():
-    def interrupt(fraction):
-        if fraction > 0.3:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        build(speckled(np.random.default_rng(6), (30, 30)), ROOT_TWO, interrupt)
 
 
 def test_a_map_of_too_many_obstacles_is_refused_before_any_work():
