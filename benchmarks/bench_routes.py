@@ -47,7 +47,8 @@ def bench_from_array(race, shape):
     costs, pairs, _ = problem(shape)
 
     def run():
-        return [gp.Pathfinder(gp.World(costs, rules=terrain.KING_MOVES)).route(*pair).cost for pair in pairs]
+        routes = (gp.Pathfinder(gp.World(costs, rules=terrain.KING_MOVES)).route(*pair) for pair in pairs)
+        return [(route.cells, route.cost)[1] for route in routes]
 
     theirs = peers.enter([peers.pyastar2d_routes], costs, pairs)
     race(targets.ROUTE_FROM_ARRAY, terrain.label(shape), Entrant(run, list), theirs, queries=len(pairs))
@@ -63,12 +64,3 @@ def short_problem(rules):
 def bench_short(race, name):
     pairs, finder, theirs = short_problem(gp.PLAIN if name == "default rules" else terrain.KING_MOVES)
     race(targets.ROUTE_SHORT, f"1024², {name}", peers.own_routes(finder, pairs), theirs, queries=len(pairs))
-
-
-def bench_short_with_cells(race):
-    pairs, finder, theirs = short_problem(terrain.KING_MOVES)
-
-    def run():
-        return [(route := finder.route(start, goal), route.cells)[0] for start, goal in pairs]
-
-    race("a short `route` and its `cells`", "1024²", Entrant(run, peers.route_costs), theirs, queries=len(pairs))

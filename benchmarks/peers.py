@@ -45,7 +45,12 @@ def suits_networkx(costs: np.ndarray) -> bool:
 
 
 def own_routes(finder: gp.Pathfinder, pairs: Sequence[Pair]) -> Entrant:
-    return Entrant(lambda: [finder.route(start, goal) for start, goal in pairs], route_costs)
+    """The peers return their paths, so each route's cells are read too."""
+
+    def run() -> list[Any]:
+        return [((route := finder.route(start, goal)), route.cells) for start, goal in pairs]
+
+    return Entrant(run, lambda found: route_costs([route for route, _ in found]))
 
 
 def route_costs(routes: Sequence[gp.Route | None]) -> list[float]:

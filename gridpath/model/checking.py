@@ -13,7 +13,7 @@ from .limits import MAX_DC, MAX_FACTOR, MAX_NUMBER, MIN_FACTOR
 
 T = TypeVar("T")
 Factor = float | str
-Team = str | int | enum.Enum | None
+Team = str | int | None
 
 NAMED_FACTORS = {"double": 2.0, "normal": 1.0, "half": 0.5, "quarter": 0.25, "none": 0.0}
 _MOST_ITEMS = 2**25  # in a Python collection; arrays may be as large as the map

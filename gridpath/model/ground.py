@@ -20,7 +20,10 @@ _CELLS_PER_EDGE = 256  # a finder builds about this many cells in the time that 
 
 
 class Ground(Store):
-    """Planes by `PlaneKey`, and the three tables. The log holds indices of cells, `(DANGER, indices)` or `(table, pair)`."""
+    """Planes by `PlaneKey`, and the three tables.
+
+    The log holds indices of cells, `(DANGER, indices)` or `(table, pair)`.
+    """
 
     __slots__ = ("cells", "shape")
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Any
 
 from . import checking
@@ -66,7 +67,7 @@ class Mover(Frozen):
         speed_factors: Mapping[str, Factor] | None = None,
         conditions: Iterable[str] = (),
         size: int = 1,
-        team: Team = None,
+        team: Team | Enum = None,
         tumble: bool = False,
         shares: Iterable[str] = (),
         max_dc: Mapping[str, float] | None = None,

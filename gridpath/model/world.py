@@ -1,6 +1,7 @@
 """The map, and every way to edit it."""
 
 from collections.abc import Callable, Iterable, Mapping, Set
+from enum import Enum
 from os import PathLike
 from typing import Any
 
@@ -225,7 +226,7 @@ class World:
         pair = index_of(a, self.shape), index_of(b, self.shape)
         self._edit(self._write_edges, [(LINKS, pair, None), (LINKS, pair[::-1], None)])
 
-    def place(self, name: str, cell: Cell, *, team: Team = None, size: int = 1, share: bool = False) -> None:
+    def place(self, name: str, cell: Cell, *, team: Team | Enum = None, size: int = 1, share: bool = False) -> None:
         """Add a creature. It is an error if the name is taken, it does not fit, or it overlaps one without `share`."""
         name, anchor, team = checking.name(name, "name"), index_of(cell, self.shape), checking.team(team)
         size, share = checking.whole(size, "size", 1, MAX_SIZE), checking.flag(share, "share")

@@ -1,8 +1,8 @@
 """Answering `advance`: one move each, nearest first, to distinct cells.
 
 A mover goes as far down a field as one move takes it. The field knows nothing of budgets, so that is kept only if the
-rest of the way down can be made move by move. If not, the mover takes the first move of a plan. Either the field's value
-or the plan's length then falls with every turn, and it cannot stall.
+rest of the way down can be made move by move. If not, the mover takes the first move of a plan. Either the field's
+value or the plan's length then falls with every turn, and it cannot stall.
 """
 
 import functools
@@ -71,7 +71,7 @@ def advance(
             move = turn.move(asks[number], origin, course)
             # Those who move later have to find the cell taken, even if they may share with this one.
             end, amount = end_of(move), ALLY if stake[2] == SHARER else stake[2]
-            add((*stake[:2], amount) if end == origin else (end, _AT_REST, amount))
+            add((stake[0], stake[1], amount) if end == origin else (end, _AT_REST, amount))
             moves[number] = move if course.is_end(end) else after_waiting(move, budget)
     return [moves[number] for number in range(len(origins))]
 

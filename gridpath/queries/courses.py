@@ -51,7 +51,7 @@ def _have_a_way(session: Session, ask: Ask, weights: Floats, origins: Int32s, at
 
 
 def courses_down(
-    session: Session, ask: Ask, field: Field, origins: Int32s, make_way: Callable[[Int32s], None]
+    session: Session, ask: Ask, field: Field, origins: Int32s, make_way: Callable[[Any], None]
 ) -> list[Course]:
     grid, descent = session.grid, field._descent
     if field.world.shape != session.engine.shape or (field.world.rules.diagonals == "alternating") != grid.alternating:
@@ -92,7 +92,7 @@ def courses_to(
     reach: Range,
     budget: float,
     origins: Int32s,
-    make_way: Callable[[Int32s], None],
+    make_way: Callable[[Any], None],
 ) -> list[Course]:
     """Give each start the first of the ranks that it has a way along."""
     grid, target, reach = (

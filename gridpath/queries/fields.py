@@ -34,7 +34,7 @@ class Slopes(NamedTuple):
 
 
 def waivers(session: Session, goals: Goals) -> dict[int, Stake]:
-    """Return, by slot, stakes that turn the foes that cover goals into creatures that can be passed but not stopped on."""
+    """Return, by slot, stakes that let the foes that cover goals be passed, but not stopped on."""
     if session.crowd is None:
         return {}
     crowd, cols, cells = session.crowd.planes, session.grid.cols, goals.cells

@@ -1,4 +1,4 @@
-"""Reading the cells and creatures that users name, as *places*: a cell's index, or the complement of a creature's slot."""
+"""Reading what users name as *places*: a cell's index, or the complement of a creature's slot."""
 
 from typing import Any
 

@@ -37,7 +37,7 @@ class _Build:
         """Return the fraction done after one more slice, or None at the end, or if the terrain has been edited."""
         self._session, graph = session, session.graph
         if self._slices is None and self._kind.suits(graph):
-            self._slices, self._terrain = self._kind.build(self), (graph, graph.revision)  # type: ignore[arg-type]
+            self._slices, self._terrain = self._kind.build(self), (graph, graph.revision)
         if self._slices is None or self._terrain != (graph, graph.revision):
             return None
         try:

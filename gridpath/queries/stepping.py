@@ -24,7 +24,8 @@ class Descent:
     """What going down one field needs, made when it is first wanted."""
 
     def __init__(self, slopes: Slopes) -> None:
-        self.slopes, self._slope = slopes, None
+        self.slopes = slopes
+        self._slope: Slope | None = None
         by_cell = plane_of(len(slopes.values), slopes.seeds, slopes.seed_values)
         self.seeds = Seeds(by_cell=by_cell, least=slopes.seed_values.min(initial=0.0))
         self.guide, self._goal = Guide(weights=slopes.weights), Goal(kind=AT_SEEDS, headings=slopes.goals.headings)

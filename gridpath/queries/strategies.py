@@ -62,7 +62,7 @@ SPREADS = {
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
 STRATEGIES = (*ROUTES, FLOOD, *SPREADS.values())
-INDEXES = tuple(dict.fromkeys([Regions, *(strategy.index for strategy in STRATEGIES if strategy.index)]))
+INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
 def scope_of(session: Session, ask: Ask) -> Scope:

@@ -20,7 +20,7 @@ _REASONS = (None, "range", "blocked", "sight", "occupied")
 
 @dataclass(frozen=True, slots=True)
 class TeleportResult:
-    """How a teleport went: the `cell` where the mover now is, the `danger` entered, the `drop`, and if not `ok`, why."""
+    """How a teleport went: the `cell` where it left the mover, the `danger` entered, the `drop`, and why not `ok`."""
 
     ok: bool
     cell: Cell

@@ -58,8 +58,8 @@ def chase(finder, oracle, start, goal, by_field, breath_left=None, **limits):
 
 def pack_chase(finder, oracle, starts, goal, by_field, **limits):
     """Once a pack of size 1 has come to rest, every member has arrived or has no plan."""
-    if oracle.mover.size > 1 or goal in starts:
-        return
+    if oracle.mover.size > 1 or goal in starts or not oracle.mover.shares.isdisjoint(starts):
+        return  # a plan may end on a creature that it shares with, but members of a pack get distinct cells
     finder = _copy(finder)
     world, names = finder.world, [start for start in starts if not isinstance(start, tuple)]
     for cell in (start for start in starts if isinstance(start, tuple)):

@@ -74,7 +74,7 @@ def spread(grid: Grid, work: Work, ask: Ask, batch: Batch, first: int, last: int
             if is_area and not status and not FLOODING:
                 status = _list_endings(grid, work, ask)
             if status != PAUSED:
-                tidy(work, FLOODING or not (is_area or status))
+                tidy(work, True if FLOODING else not (is_area or status))
                 come_back(grid, work, ask)
         if PAUSED <= status < 0 and number == first:
             return status

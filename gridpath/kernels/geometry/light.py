@@ -58,7 +58,7 @@ def _light_octant(grid: Grid, meter: Meter, light: Light, origin: int, reach: in
 
 @helper
 def list_surroundings(grid: Grid, meter: Meter, light: Light, origin: int, reach: int, needs_sight: bool) -> None:
-    """List the cells at most `reach` from one along each axis. With `needs_sight`, most that it cannot see are left out.
+    """List the cells at most `reach` from one along each axis. With `needs_sight`, most unseen ones are left out.
 
     Some come twice, and the origin may be among them.
     """

@@ -26,7 +26,7 @@ def _has_margin(grid: Grid, cell: int) -> bool:
 
 @inline
 def _undercut(grid: Grid, weights: Float64s, priced: int, state: int, base: float, first: int, backward: bool) -> int:
-    """`priced` is the place in `grid.price` of the middle of the eight or, backward, of the position that they enter."""
+    """`priced` is the place in `grid.price` of the middle of the eight or, backward, of the one that they enter."""
     if backward:
         return undercut_at_one_price(grid.price[priced], weights, state, grid.cols, base, grid.trial_lengths, first)
     return undercut_at_their_price(grid.price, priced, weights, state, grid.cols, base, grid.trial_lengths, first)

@@ -1,4 +1,4 @@
-"""Paths that are given, not searched for. A *reading* is one state of one drawn cell: its place × layers + its layer."""
+"""Paths that are given, not searched for. A *reading* is a state of a drawn cell: its place × layers + its layer."""
 
 from ...compiler.jit import helper, inline
 from ..ask import Ask

@@ -38,7 +38,7 @@ def lay_line(grid: Grid, work: Work) -> int:
 
 @helper
 def _write_line(grid: Grid, work: Work, ask: Ask, towards: int, weight: float, first: int) -> int:
-    """Write the line towards a cell, cut at its best ending. Return 1 if that is as good as the best, 0 or a failure."""
+    """Write the line towards a cell, cut at its best ending. Return 1 if nothing is better, else 0 or a failure."""
     drawing, records = work.drawing, work.records
     gap, lag = gaps(grid, work.trip.start, towards), (0, 0, 0)
     steps, most = line_steps(grid, gap), min(work.trip.most, weight * (1 + 1e-6))

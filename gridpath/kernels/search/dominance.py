@@ -4,6 +4,7 @@ from ...compiler.jit import inline
 from ..ask import Ask
 from ..grid import INF, TIE
 from ..rules.hops import BY_TELEPORT
+from ..rules.successors import has_many_steps
 from ..rules.ties import Rank, is_better
 from ..work import Labels, Work
 
@@ -97,6 +98,8 @@ def plainly_loses(work: Work, ask: Ask, parent: int, state: int, via: int, cost:
             return False
     if labels.status[rival] != LIVE or len(ask.breath.dive_costs):
         return False
-    if ask.breath.lungs < INF and not ask.breath.is_waived and labels.held[rival] > labels.held[parent] + cost:
-        return False  # if the rival holds any breath, the end is under water
+    if ask.breath.lungs < INF and not ask.breath.is_waived and labels.held[rival]:
+        # Only the start holds breath in air, and only a long hop can pass through air on its way into water.
+        if labels.held[rival] > labels.held[parent] + cost or not labels.parent[rival] or has_many_steps(via):
+            return False
     return labels.teleports[rival] <= labels.teleports[parent] + (via == BY_TELEPORT)

@@ -122,7 +122,7 @@ def _gather(grid: Grid, work: Work, ask: Ask, entry: int, count: int, is_wide: b
 
 @inline
 def spread_flood(grid: Grid, work: Work, ask: Ask, listed: bool) -> int:
-    """Spread from the sources. Costs go to the states' weights or, if `listed`, the places to end to the found cells."""
+    """Spread from the sources. Costs go to the states' weights or, if `listed`, with their cells to `work.found`."""
     flood, touched, unit = work.flood, work.states.touched, ask.units.unit
     limit, status = int(min(work.trip.most / unit, 2.0**62)), 0
     count, time, is_wide = work.states.count, flood.time, not listed and grid.cells > _CELLS_IN_CACHE

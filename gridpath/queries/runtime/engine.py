@@ -8,6 +8,7 @@ from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
 from ...indexes.base import Changes
 from ...kernels.geometry.boxes import boxes_around
+from ...kernels.grid import Box
 from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
 from ...model.ground import Ground
 from ...model.guard import Guard
@@ -42,6 +43,7 @@ class Engine:
         self.shape, self.setting, self._for_sight = ground.shape, Setting(world, mover), for_sight
         self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
         self.snapshot: WorldSnapshot | None = None
+        self.seen, self._is_torn = _CATCHING_UP, False  # torn: catching up was interrupted
         self._forget_threads()
         with world._guard.lock:
             self._build()
@@ -104,11 +106,13 @@ class Engine:
         self.graph = graph = Graph(self.ground, self.world._rules, self.mover, self._for_sight)
         graph.sum_danger(self.own_danger, None)
         self.crowd = CrowdView(graph.grid, self.mover, self.roster.parts) if self.roster.slots else None
-        self.shelf, self.pool, self._asks_suit = Shelf(graph), pool_for(graph.grid), ()
+        self.shelf, self.pool = Shelf(graph), pool_for(graph.grid)
+        self._asks_suit: tuple[bool, ...] = ()
 
     def _follow(self) -> bool:
         graph, own, roster = self.graph, self.own_danger, self.roster
-        boxes, edited = [], []
+        boxes: list[Box] = []
+        edited: list[Any] = []
         if graph.version != self.ground.version:
             if (patched := graph.follow()) is None:
                 return False
@@ -141,7 +145,6 @@ class Engine:
             bool(self.roster.slots),
             graph.has_danger,
             graph.grid.has_edges,
-            graph.grid.unusual * 16 > graph.grid.cells,
         )
         if suit != self._asks_suit:
             self.asks, self._asks_suit = Asks(graph, self.setting, self.crowd if suit[0] else None), suit
@@ -150,5 +153,5 @@ class Engine:
         self._note_asks()
         self.roster_version, self.danger_version = self.roster.version, self.own_danger.version
         self.snapshot = self.take_snapshot and self.take_snapshot(self)
-        self._is_torn = False  # or catching up was interrupted, and planes may be half written
+        self._is_torn = False
         self.seen = self.ground.version + self.roster_version + self.danger_version
