@@ -24,6 +24,7 @@ from .model import (
     MissingExtraError,
     Mode,
     Mover,
+    Range,
     Rules,
     Teleport,
     Terrain,
@@ -48,8 +49,8 @@ _LAZY = {
 __all__ = [
     "DC", "LEGEND", "PLAIN", "SQUARES", "TERIOCK",
     "Area", "Areas", "Creature", "Field", "FileAccessError", "FileFormatError", "GridpathError", "InvalidTypeError",
-    "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Route", "Routes", "Rules",
-    "Scenarios", "Teleport", "TeleportResult", "Terrain", "UnknownNameError", "World",
+    "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Range", "Route", "Routes",
+    "Rules", "Scenarios", "Teleport", "TeleportResult", "Terrain", "UnknownNameError", "World",
     "draw", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios", "plot", "show",
     "to_networkx", "to_png", "warm_up",
 ]  # fmt: skip

@@ -31,6 +31,10 @@ def _mover_option(name: str, metavar: str, text: str) -> Any:
     return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Mover")
 
 
+def _range_option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Range")
+
+
 def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
@@ -52,6 +56,9 @@ class MapOptions:
         str | None,
         _map_option("--rules", "NAME|TOML", "plain, squares, teriock or a file. Default: a saved world's, or plain."),
     ] = None
+    grid: Annotated[
+        str | None, _map_option("--grid", "LAYOUT", "square, or hexagons: odd-r, even-r, odd-q or even-q.")
+    ] = None
     diagonals: Annotated[
         str | None, _map_option("--diagonals", "RULE", "none, equal, exact, alternating, or a length from 1 to 2.")
     ] = None
@@ -62,7 +69,7 @@ class MapOptions:
         rules = self._named_rules()
         diagonals = None if self.diagonals is None else parsing.number_or_word(self.diagonals)
         with _reading_the_map():
-            if changes := _given(diagonals=diagonals, corners=self.corners):
+            if changes := _given(grid=self.grid, diagonals=diagonals, corners=self.corners):
                 rules = (rules or gp.load(path, legend).rules).variant(**changes)
             return gp.load(path, legend, rules=rules)
 
@@ -79,6 +86,25 @@ class MapOptions:
         if not (Path(self.rules).suffix or Path(self.rules).exists()):
             raise typer.BadParameter(f"{self.rules!r} is not {', '.join(PRESETS)} or a file.", param_hint="--rules")
         return gp.load_rules(self.rules)
+
+
+@dataclass
+class RangeOptions:
+    within_cells: Annotated[
+        float | None, _range_option("--within-cells", "K", "What is this near, and in sight, is in range.")
+    ] = None
+    least: Annotated[float | None, _range_option("--least", "K", "What is nearer than this is not.")] = None
+    shape: Annotated[str | None, _range_option("--shape", "SHAPE", "square, diamond, circle or steps.")] = None
+    no_sight: Annotated[bool, typer.Option("--no-sight", help="Walls do not matter.", rich_help_panel="Range")] = False
+
+    def arguments(self) -> dict[str, Any]:
+        """Return `within_cells` and `sight`, as the queries take them."""
+        within: Any = self.within_cells
+        if details := _given(least=self.least, shape=self.shape):
+            if within is None:
+                raise typer.BadParameter("it needs --within-cells too.", param_hint=f"--{next(iter(details))}")
+            within = gp.Range(within, **details)
+        return {"within_cells": within, "sight": not self.no_sight}
 
 
 @dataclass

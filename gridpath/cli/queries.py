@@ -9,17 +9,12 @@ import typer
 
 import gridpath as gp
 from gridpath.cli import parsing
-from gridpath.cli.options import MapFile, MapOptions, MoverOptions
+from gridpath.cli.options import MapFile, MapOptions, MoverOptions, RangeOptions
 from gridpath.cli.output import SEARCHING, ExitCode, Output, counted, working
 from gridpath.render import listing
 
 MOST_LISTED = 12  # runs of a mode, or checks, in a route's summary
 PLACE_HELP = "ROW,COL or LEVEL,ROW,COL, or the name of a creature in a saved world."
-
-WithinCells = Annotated[
-    int | None, typer.Option(metavar="K", help="End as soon as the goal is this near, and in sight.")
-]
-NoSight = Annotated[bool, typer.Option("--no-sight", help="With --within-cells: walls do not matter.")]
 
 
 def route(
@@ -31,15 +26,14 @@ def route(
     closest: Annotated[
         bool, typer.Option("--closest", help="If there is no route, draw the nearest approach.")
     ] = False,
-    within_cells: WithinCells = None,
-    no_sight: NoSight = False,
+    ranges: RangeOptions,
     maps: MapOptions,
     mover: MoverOptions,
     output: Output,
 ) -> None:
     """Find the best route between two cells.
 
-    Exits with 3 if there is none.
+    With --within-cells, end as soon as the goal is in range. Exits with 3 if there is none.
 
     Examples:
 
@@ -51,9 +45,7 @@ def route(
     origin, target = parsing.place(start, world), parsing.place(goal, world)
     with working(SEARCHING):
         finder = mover.finder(world, origin)
-        found = finder.route(
-            origin, target, budget=budget, closest=closest, within_cells=within_cells, sight=not no_sight
-        )
+        found = finder.route(origin, target, budget=budget, closest=closest, **ranges.arguments())
 
     arrives = found is not None and found.complete
     limit = "" if budget is None else f" within a budget of {budget:g}"
@@ -78,17 +70,14 @@ def reach(
     *,
     budget: Annotated[float | None, typer.Option(metavar="N", help="Of one move. Default: the mover's speed.")] = None,
     moves: Annotated[int, typer.Option(metavar="N", help="How many moves to allow.")] = 1,
-    within_cells: Annotated[
-        int | None, typer.Option(metavar="K", help="Count the cells in sight and this near to where a move may end.")
-    ] = None,
-    no_sight: NoSight = False,
+    ranges: RangeOptions,
     maps: MapOptions,
     mover: MoverOptions,
     output: Output,
 ) -> None:
     """Find where a move may end.
 
-    With several starts or --within-cells, count how many reach each cell.
+    With several starts or --within-cells, count how many reach each cell, or have it in range.
 
     Examples:
 
@@ -99,8 +88,8 @@ def reach(
     origins = [parsing.place(start, world) for start in starts]
     with working(SEARCHING):
         areas = mover.finder(world, origins[0]).reach_many(origins, budget, moves=moves)
-        counting = len(origins) > 1 or within_cells is not None
-        counts = areas.counts(within_cells=within_cells, sight=not no_sight) if counting else None
+        counting = len(origins) > 1 or ranges.arguments()["within_cells"] is not None
+        counts = areas.counts(**ranges.arguments()) if counting else None
 
     def data() -> dict[str, Any]:
         listed = [
@@ -122,8 +111,7 @@ def field(
     *,
     limit: Annotated[float | None, typer.Option(metavar="N", help="Leave out cells that cost more than this.")] = None,
     flee: Annotated[bool, typer.Option("--flee", help="Make the field lead away from the goals.")] = False,
-    within_cells: WithinCells = None,
-    no_sight: NoSight = False,
+    ranges: RangeOptions,
     maps: MapOptions,
     mover: MoverOptions,
     output: Output,
@@ -138,7 +126,7 @@ def field(
     world = maps.load(map_file)
     targets = [parsing.place(goal, world) for goal in goals]
     with working(SEARCHING):
-        found = mover.finder(world).field(targets, limit=limit, within_cells=within_cells, sight=not no_sight)
+        found = mover.finder(world).field(targets, limit=limit, **ranges.arguments())
         found = found.flee() if flee else found
     finite = found.values[np.isfinite(found.values)]
     span = f", from {finite.min():g} to {finite.max() + 0:g}" if finite.size else ""

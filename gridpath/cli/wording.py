@@ -5,8 +5,9 @@ import re
 from gridpath.formats.lossless import REMEDY
 
 _OPTIONS = {
-    **{name: f"--{name}" for name in "budget caution corners diagonals limit moves size speed team".split()},
+    **{name: f"--{name}" for name in "budget caution corners diagonals grid least limit moves size speed team".split()},
     "within_cells": "--within-cells",
+    "most": "--within-cells",
     "mode_speeds": "--mode-speed",
     "speed_factors": "--factor",
     "modes": "--mode",
@@ -16,6 +17,7 @@ _OPTIONS = {
 _ARGUMENT = re.compile(rf"(^|[.:] |^Each of )({'|'.join(_OPTIONS)})(?:\['([^']*)'\])?(?= (?:is|must) )")
 _STARTER = "'gridpath legend MAP' prints one to start from"
 _REMEDIES = {
+    r"which is above most,": "which is above --within-cells,",
     r"Add one with rules\.variant\(.*\)\.": "Add one in a TOML file, and pass that with --rules.",
     r"Set its factor with modes=.*\)\}\.": "Set its factor under [modes].",
     r" Add one with world\.place\(.*\)\.": " 'gridpath show MAP' lists the creatures.",

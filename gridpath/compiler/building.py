@@ -63,7 +63,7 @@ def _load(variant: Variant) -> bool:
     if variant in _entry_points:
         return True
     if INTERPRETED:
-        return _keep(variant, _interpreted(variant))
+        return _keep(variant, interpreted(variant))
     for backend in backends():
         if (saved := cache.read(_cache_key(variant, backend))) is not None:
             with _forgiving():
@@ -107,8 +107,8 @@ def _checking(compiled: Any, variant: Variant) -> Callable[..., Any]:
 
 
 @functools.cache
-def _interpreted(variant: Variant) -> Any:
-    return variant.as_function(_interpreted)
+def interpreted(variant: Variant) -> Any:
+    return variant.as_function(interpreted)
 
 
 def _parameters(variant: Variant) -> dict[str, Any]:

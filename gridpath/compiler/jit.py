@@ -21,10 +21,10 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from .building import entry_point
+from .building import entry_point, interpreted
 from .sources import Hook, Source, Switch
 
-__all__ = ["KERNELS", "Hook", "Kernel", "Switch", "helper", "hook", "inline", "kernel"]
+__all__ = ["KERNELS", "Hook", "Kernel", "Switch", "helper", "hook", "in_python", "inline", "kernel"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -70,6 +70,11 @@ def helper(function: F) -> F:
 def inline(function: F) -> F:
     """Mark a helper that is always merged into its callers."""
     return cast(F, Source(function, always_inline=True))
+
+
+def in_python(function: F) -> F:
+    """Return a helper as a plain function, with every switch off, for Python to call."""
+    return cast(F, interpreted(cast(Source, function).fixed(frozenset())))
 
 
 def hook(function: Callable[..., Any]) -> Hook:

@@ -14,6 +14,7 @@ from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Squeezes
 from ..model import Mover, Rules
 from ..model.cells import Shape
 from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
+from ..model.layouts import check_size
 from ..model.limits import MAX_LEAP_CELLS
 from ..model.mover import check_vocabulary
 from ..model.terrain import DANGER
@@ -35,10 +36,11 @@ class Blueprint:
 
     def __init__(self, rules: Rules, mover: Mover, shape: Shape, makeup: Makeup) -> None:
         check_vocabulary(mover, rules)
+        check_size(rules.grid, mover.size)
         keys, self.has_walls = self.makeup = makeup
         layers, tags = ([name for kind, name in keys if kind == wanted] for wanted in ("layer", "tag"))
         self.blank = BlankPriceList(rules, mover, layers, tags)
-        prices, grid = self.blank.prices, lay_out(shape, rules.diagonals, rules.corners, mover.size)
+        prices, grid = self.blank.prices, lay_out(shape, rules.diagonals, rules.corners, mover.size, rules.grid)
         walk, flat = rules.modes.get("walk"), grid.levels == 1
         self.has_leaps = prices.can_move and bool(prices.leaping or (prices.leaping_up and not flat))
         self.has_water = "underwater" in tags

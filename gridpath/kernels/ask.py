@@ -5,6 +5,7 @@ from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, bundle
 ANYONE, NOBODY = -1, -2  # as the slot of the mover: whoever stands at the start, or no creature
 FROM_SEEDS = 2**31 - 1  # as the start of a spread
 AT_CELL, NEAR_CELL, AT_MARKS, AT_SEEDS, DOWNHILL = range(5)  # the kinds of goal
+USUAL_SHAPE, SQUARE, DIAMOND, CIRCLE, STEPS = range(5)  # of a range
 EXACT_MARK, RANGED_MARK = 1, 2  # in `Work.goal_marks`
 
 
@@ -53,7 +54,12 @@ class Goal(Bundle):
     kind: int
     exact: Int32s
     ranged: Int32s
-    within: int
+    anchors: Int32s  # for each of `ranged`, the body that it is part of; empty if that cannot matter
+    spans: Int32s
+    within: int  # nothing in range is further along an axis. For the usual shape, it is the range
+    shape: int
+    least: float  # these two have their tolerance
+    most: float
     needs_sight: bool
     headings: Int32s  # a few cells, of which the nearest to the ending is what the route should make straight for
     must_be_dry: bool  # for DOWNHILL, short of a seed

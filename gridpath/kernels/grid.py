@@ -87,8 +87,14 @@ class Grid(Bundle):
     price_start: Int64s  # where in `price` and `notes` the plane of its kind starts
     orders: Int64s  # MOST_ORDERS × 3 axis directions, padded with -1
     direction_of: Int64s  # by 9 × (d_level + 1) + 3 × (d_row + 1) + d_col + 1
+    sectors: Int64s  # see `geometry.sectors`
+    far_corners: Int64s
+    is_hexagonal: bool
+    halves_rows: int  # 1 if columns of hexagons are shifted down
+    halves_cols: int  # 1 if rows of them are shifted right
+    stagger: int  # 1 if it is the even ones that are
     corners: int
-    has_diagonals: bool
+    has_diagonals: bool  # hexagons have none, though they use those directions
     alternating: bool
     parity_bits: int  # in a layer: 1 where diagonals alternate
     steps_are_equal: bool  # in length

@@ -148,8 +148,11 @@ class Light(Bundle):
 
     cells: Int32s
     count: int
-    low: Float64s  # by line, for two ranks in turn: the slopes of the rays that get through a cell
+    low: Float64s  # by beam
     high: Float64s
+    next_beam: int
+    last_beam: int  # where the room for the next rank's ends
+    is_rough: bool  # beams have been merged, and may hold slopes that are not lit
 
 
 @bundle
@@ -217,7 +220,7 @@ class Found(Bundle):
     count: int
     is_listed: Bytes  # by cell; all 0 between queries
     next_source: int  # where a paused look for cells in range goes on
-    next_line: int
+    next_candidate: int
 
 
 @bundle

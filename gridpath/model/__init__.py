@@ -13,6 +13,7 @@ from .errors import (
 )
 from .mover import Mover, Teleport
 from .presets import PLAIN, SQUARES, TERIOCK
+from .ranges import Range
 from .rules import DC, Mode, Rules
 from .terrain import LEGEND, Terrain
 from .world import World
@@ -33,6 +34,7 @@ __all__ = [
     "MissingExtraError",
     "Mode",
     "Mover",
+    "Range",
     "Rules",
     "Teleport",
     "Terrain",

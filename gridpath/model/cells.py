@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import checking
 from .errors import InvalidTypeError, InvalidValueError, LimitError, brief
+from .layouts import touch
 from .limits import MAX_CELLS
 
 Cell = tuple[int, ...]
@@ -74,15 +75,18 @@ def cells_of(indices: NDArray[np.integer], shape: Shape) -> Indices:
     return cells
 
 
-def neighbours(a: Any, b: Any, shape: Shape) -> tuple[int, int]:
+def neighbours(a: Any, b: Any, shape: Shape, grid: str) -> tuple[int, int]:
     """Return the indices of two neighbouring cells, lower first."""
     low, high = sorted((index_of(a, shape), index_of(b, shape)))
-    if max(abs(x - y) for x, y in zip(cell_of(low, shape), cell_of(high, shape), strict=True)) != 1:
+    first, second = cell_of(low, shape), cell_of(high, shape)
+    if max(abs(x - y) for x, y in zip(first, second, strict=True)) != 1:
         raise InvalidValueError(f"The cells {_plain(a)} and {_plain(b)} are not neighbours.")
+    if not touch(grid, first, second):
+        raise InvalidValueError(f"The cells {_plain(a)} and {_plain(b)} are not neighbours on {grid} hexagons.")
     return low, high
 
 
-def neighbour_pairs(pairs: Any, shape: Shape) -> Indices:
+def neighbour_pairs(pairs: Any, shape: Shape, grid: str) -> Indices:
     """Return `neighbours` for each of many pairs of cells, as an n × 2 array."""
     firsts: Any
     seconds: Any
@@ -96,8 +100,9 @@ def neighbour_pairs(pairs: Any, shape: Shape) -> Indices:
             firsts.append(ends[0])
             seconds.append(ends[1])
     a, b = indices_of(firsts, shape), indices_of(seconds, shape)
-    for number in np.flatnonzero(np.abs(cells_of(a, shape) - cells_of(b, shape)).max(axis=1) != 1)[:1]:
-        neighbours(firsts[number], seconds[number], shape)  # raises
+    ones, others = cells_of(a, shape).T, cells_of(b, shape).T
+    for number in np.flatnonzero(~((np.abs(ones - others).max(axis=0) == 1) & touch(grid, ones, others)))[:1]:
+        neighbours(firsts[number], seconds[number], shape, grid)  # raises
     return np.stack([np.minimum(a, b), np.maximum(a, b)], axis=1)
 
 

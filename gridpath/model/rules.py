@@ -9,6 +9,7 @@ from . import checking
 from .checking import Factor
 from .errors import InvalidValueError, LimitError, unknown_name
 from .frozen import Frozen
+from .layouts import GRIDS, SQUARE
 from .limits import MAX_MODES, MAX_TAGS
 
 DIAGONALS = ("none", "equal", "exact", "alternating")
@@ -59,8 +60,12 @@ class Rules(Frozen):
     from 1 to 2. `corners` is "strict", "loose" or "ignore". `modes` defaults to walking alone; its order breaks ties.
     Each key of `speed_factors` may serve as a tag or a condition. `breath` and `move_seconds` are in seconds.
     `descend_cost` lets flyers sink any distance for that flat cost.
+
+    `grid` is "square", or hexagons whose odd or even rows are shifted right ("odd-r", "even-r") or whose columns are
+    shifted down ("odd-q", "even-q"). On hexagons, `diagonals` and `corners` have no effect.
     """
 
+    grid: str
     cell_size: float
     diagonals: str | float
     corners: str
@@ -73,6 +78,7 @@ class Rules(Frozen):
     def __init__(
         self,
         *,
+        grid: str = SQUARE,
         cell_size: float = 1,
         diagonals: str | float = "exact",
         corners: str = "strict",
@@ -84,7 +90,10 @@ class Rules(Frozen):
     ) -> None:
         if not isinstance(corners, str) or corners not in CORNERS:
             raise unknown_name("corner rule", corners, CORNERS, f"corners is one of: {', '.join(CORNERS)}.")
+        if not isinstance(grid, str) or grid not in GRIDS:
+            raise unknown_name("grid", grid, GRIDS, f"grid is one of: {', '.join(GRIDS)}.")
         self._freeze(
+            grid=grid,
             cell_size=checking.positive(cell_size, "cell_size"),
             diagonals=_check_diagonals(diagonals),
             corners=corners,
@@ -112,6 +121,9 @@ class Rules(Frozen):
         return isinstance(other, Rules) and super().__eq__(other) and list(self.modes) == list(other.modes)
 
     __hash__ = Frozen.__hash__
+
+    def __setstate__(self, arguments: dict[str, Any]) -> None:
+        super().__setstate__({"grid": SQUARE} | arguments)  # older pickles have none
 
     def check_mode(self, name: Any) -> str:
         """Return `name` if it is a mode of these rules; else raise `UnknownNameError`."""

@@ -1,5 +1,7 @@
 """The map, and every way to edit it."""
 
+import functools
+import math
 from collections.abc import Callable, Iterable, Mapping, Set
 from enum import Enum
 from os import PathLike
@@ -15,10 +17,12 @@ from .creatures import Creature, Creatures, Roster
 from .errors import InvalidValueError
 from .ground import DOORS, LINKS, WALL, WALLS, WINDOW, Ground
 from .guard import Guard
+from .layouts import check_levels, check_size
 from .legends import planes_from_ids, planes_from_text, terrain_of
 from .limits import MAX_SIZE
 from .packing import pack, unpack
 from .presets import PLAIN
+from .ranges import Range
 from .rules import Rules
 from .store import Parts
 from .terrain import DANGER, PlaneKey, Terrain, plane_values
@@ -93,6 +97,7 @@ class World:
         return world
 
     def _adopt(self, rules: Rules, shape: Shape, ground: Parts, roster: Parts | None = None) -> None:
+        check_levels(rules.grid, shape)
         self._rules = rules
         self._ground = Ground(shape, ground)
         self._roster = Roster(self._ground, roster)
@@ -189,7 +194,7 @@ class World:
 
         With `see_through` it is a window, bars or a portcullis: `sight` passes it, and nothing else does.
         """
-        pair, wall = neighbours(a, b, self.shape), _wall(on, see_through)
+        pair, wall = neighbours(a, b, self.shape, self._rules.grid), _wall(on, see_through)
         self._edit(self._write_edges, [(WALLS, pair, wall)])
 
     def set_walls(
@@ -202,13 +207,13 @@ class World:
         >>> sorted(world.walls)
         [((0, 0), (0, 1)), ((1, 0), (1, 1))]
         """
-        ends, wall = neighbour_pairs(pairs, self.shape), _wall(on, see_through)
+        ends, wall = neighbour_pairs(pairs, self.shape, self._rules.grid), _wall(on, see_through)
         self._edit(self._write_walls, ends, wall)
 
     def set_door(self, a: Cell, b: Cell, closed: bool = True) -> None:
         """Put a door between two neighbours, in place of any wall, or open or close it. Closed, it tags the step."""
         self._rules.check_tag("door")
-        pair, closed = neighbours(a, b, self.shape), checking.flag(closed, "closed")
+        pair, closed = neighbours(a, b, self.shape, self._rules.grid), checking.flag(closed, "closed")
         self._edit(self._write_edges, [(DOORS, pair, closed), (WALLS, pair, None)])
 
     def link(self, a: Cell, b: Cell, cost: float, *, both_ways: bool = True) -> None:
@@ -230,6 +235,7 @@ class World:
         """Add a creature. It is an error if the name is taken, it does not fit, or it overlaps one without `share`."""
         name, anchor, team = checking.name(name, "name"), index_of(cell, self.shape), checking.team(team)
         size, share = checking.whole(size, "size", 1, MAX_SIZE), checking.flag(share, "share")
+        check_size(self._rules.grid, size)
         self._edit(self._roster.place, name, anchor, team, size, share)
 
     def move(self, name: str, cell: Cell, *, share: bool = False) -> None:
@@ -251,9 +257,18 @@ class World:
 
     def sight(self, a: Cell | str, b: Cell | str) -> bool:
         """Return whether two cells, or creatures' own cells, see each other. It is symmetric and ignores creatures."""
-        from gridpath.queries.sight import sight
+        return _sight().sight(self, a, b)  # type: ignore[no-any-return]
 
-        return sight(self, a, b)
+    def visible(self, place: Cell | str, within_cells: float | Range = math.inf) -> NDArray[np.bool_]:
+        """Return a new map of what a cell, or a creature's own cell, sees within a range.
+
+        It holds each cell in range that `sight` reaches. It also holds each that stops sight and touches an open one of
+        those, with no thin wall between, so that all of a room's walls are lit.
+
+        >>> World.from_text("..#..").visible((0, 0)).tolist()
+        [[True, True, True, False, False]]
+        """
+        return _sight().visible(self, place, within_cells)  # type: ignore[no-any-return]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write everything in the world to an `.npz` file that `gridpath.load` reads. A failure keeps the old file."""
@@ -297,6 +312,14 @@ class World:
     def _write_walls(self, ends: NDArray[np.int64], wall: int | None) -> None:
         self._ground.set_edges(WALLS, ends, wall)
         self._roster.refit(ends.reshape(-1))
+
+
+@functools.cache
+def _sight() -> Any:
+    """An import statement would take as long as a sight line, every time."""
+    import gridpath.queries.sight
+
+    return gridpath.queries.sight
 
 
 def _wall(on: Any, see_through: Any) -> int | None:

@@ -8,18 +8,17 @@ import numpy as np
 
 from gridpath.oracle.basics import ceiling
 from gridpath.oracle.crowd import Crowd
-from gridpath.oracle.geometry import Cell, offset, open_distance
+from gridpath.oracle.geometry import Cell
 from gridpath.oracle.ground import Ground
 
 LOOK_AHEAD = 3  # times a field's limit
 
 
 class Threat(NamedTuple):
-    """One cell of a field's goal, with the goal's value and range."""
+    """The cells in range of a field's goal, and its value."""
 
-    cell: Cell
+    cells: set[Cell]
     value: float
-    within_cells: float
 
 
 def horizon(limit: float) -> float:
@@ -28,9 +27,8 @@ def horizon(limit: float) -> float:
 
 
 def _over_open_ground(ground: Ground, cell: Cell, threat: Threat) -> float:
-    reach = int(min(threat.within_cells, max(ground.shape)))
-    gap = tuple(max(abs(part) - reach, 0) for part in offset(cell, threat.cell))
-    return threat.value + ground.rules.cell_size * open_distance(ground.rules.diagonals, gap)
+    nearest = min((ground.distance(cell, other) for other in threat.cells), default=math.inf)
+    return threat.value + ground.rules.cell_size * nearest
 
 
 def endings(

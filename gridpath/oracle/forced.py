@@ -6,7 +6,7 @@ from gridpath.model.errors import LimitError
 from gridpath.model.limits import MAX_FORCED_STEPS
 from gridpath.oracle.basics import ceiling
 from gridpath.oracle.body import Body
-from gridpath.oracle.geometry import DOWN, Cell, Direction, add, block, stride
+from gridpath.oracle.geometry import DOWN, Cell, Direction, add, block
 from gridpath.oracle.ground import Ground
 from gridpath.oracle.hops import Hop, Step
 from gridpath.oracle.trails import Trail
@@ -37,14 +37,19 @@ def _is_held_up(ground: Ground, cell: Cell, size: int) -> bool:
     return not ground.admitted(*LANDING_LAYERS).isdisjoint(block(cell, size))
 
 
-def slide(empty: Trail, flow: Callable[[Cell], Direction], distance: float, willing: bool) -> Trail:
-    """Move along the direction that `flow` gives for each cell, then fall if the mover has no hold where it stops."""
+def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], distance: float, willing: bool) -> Trail:
+    """Move along the direction that `flow` gives for each cell, then fall if the mover has no hold where it stops.
+
+    `flow` is also given the direction that would keep straight, after the first step.
+    """
     crowd, body, ground = empty.crowd, empty.crowd.body, empty.crowd.body.ground
     cell, size, odd, slid = empty.start, _size_from(body, empty.start), False, 0.0
     hops: list[Hop] = []
-    while any(direction := flow(cell)) and _way_is_open(ground, cell, direction, size):
-        length, odd = stride(ground.rules.diagonals, direction, odd)
+    onward = None
+    while any(direction := flow(cell, onward)) and _way_is_open(ground, cell, direction, size):
+        length, odd = ground.stride(direction, odd)
         length *= ground.rules.cell_size
+        onward = ground.straight_on(cell, direction)
         cell, slid = add(cell, direction), slid + length
         if slid > ceiling(distance) or not crowd.unshared.isdisjoint(block(cell, size)):
             break

@@ -1,14 +1,16 @@
 """What a world is to every mover alike: solid cells, walls, floors, corners, sight and where creatures stand."""
 
+import math
 from collections.abc import Callable, Iterable
 from copy import copy
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gridpath.model import World
-from gridpath.oracle.basics import memoised
+from gridpath.model import Range, World
+from gridpath.oracle.basics import ceiling, memoised
 from gridpath.oracle.geometry import (
     DOWN,
     Cell,
@@ -21,10 +23,14 @@ from gridpath.oracle.geometry import (
     crossings,
     directions,
     offset,
+    open_distance,
     orders,
+    stride,
 )
+from gridpath.oracle.hexagons import Hexagons
 
 Name = str | int
+Within = float | Range
 Borders = set[tuple[Cell, Cell]]  # pairs of neighbours, each listed both ways round
 
 
@@ -47,7 +53,9 @@ class Ground:
 
     def __init__(self, world: World) -> None:
         self.rules = world.rules
+        self.hexagons = None if self.rules.grid == "square" else Hexagons(self.rules.grid)
         self.shape = tuple(world.shape)
+        self.alternates = self.rules.diagonals == "alternating" and not self.hexagons
         self.cells = set(np.ndindex(self.shape))
         self.layers = {mode: np.array(layer, float) for mode, layer in world.layers.items()}
         self.checks = {mode: np.array(checks, int) for mode, checks in world.checks.items()}
@@ -68,6 +76,29 @@ class Ground:
             name: Figure(name, it.cell, it.team, it.size, self.body(it.cell, self.span(it.cell, it.size)))
             for name, it in world.creatures.items()
         }
+
+    def steps_from(self, cell: Cell) -> list[Direction]:
+        """Return the directions in which the rules let a step leave a cell."""
+        if self.hexagons:
+            return [offset(cell, other) for other in self.hexagons.neighbours(cell)]
+        return directions(len(cell), self.rules.diagonals != "none")
+
+    def stride(self, direction: Direction, odd: bool) -> tuple[float, bool]:
+        """Return a step's length in cells, and whether an odd number of alternating diagonals then lies behind."""
+        return (1, odd) if self.hexagons else stride(self.rules.diagonals, direction, odd)
+
+    def straight_on(self, cell: Cell, direction: Direction) -> Direction:
+        """Return the direction that keeps straight after a step from `cell`."""
+        return self.hexagons.straight_on(cell, direction) if self.hexagons else direction
+
+    def distance(self, a: Cell, b: Cell, shape: str | None = "steps") -> float:
+        """Return how far apart two cells are, by a range's shape."""
+        if self.hexagons:
+            return self.hexagons.straight_line(a, b) if shape == "circle" else self.hexagons.steps(a, b)
+        gap = tuple(map(abs, offset(a, b)))
+        if shape == "steps" or (shape is None and self.rules.diagonals == "none"):
+            return open_distance(self.rules.diagonals, gap)
+        return math.hypot(*gap) if shape == "circle" else sum(gap) if shape == "diamond" else max(gap)
 
     def tagged(self, name: str) -> set[Cell]:
         return self.tags.get(name, set())
@@ -114,7 +145,7 @@ class Ground:
         """Return whether walls, floors and corners let a block take a step. `clear` judges positions on the way."""
         if self.crosses(self.walls, cell, direction, size):
             return False
-        if axes(direction) == 1:
+        if axes(direction) == 1 or self.hexagons:
             return True
         in_the_way = self.walls if self.crosses(self.doors, cell, direction, size) else self.walls_and_doors
 
@@ -151,6 +182,8 @@ class Ground:
 
     def line_of_effect(self, start: Cell, end: Cell) -> bool:
         """Return whether the centres of two cells see each other with no window between."""
+        if self.hexagons:
+            return all(any(self._is_clear(way, start) for way in ways) for ways in self.hexagons.passages(start, end))
         here = start
         for direction in crossings(offset(start, end)):
             if here != start and here in self.opaque:
@@ -160,8 +193,37 @@ class Ground:
             here = add(here, direction)
         return True
 
+    def _is_clear(self, way: list[Cell], start: Cell) -> bool:
+        """Return whether light passes along some hexagons, into the last."""
+        lets_light_on = all(cell == start or (cell in self.cells and cell not in self.opaque) for cell in way[:-1])
+        return lets_light_on and self.walls_and_doors.isdisjoint(pairwise(way))
+
     @memoised
-    def in_range(self, cell: Cell, within_cells: float, sight: bool) -> set[Cell]:
-        """Return the cells at most `within_cells` from `cell` and, with `sight`, in its line of effect."""
-        nearby = around(cell, within_cells, self.shape)
+    def _near(self, cell: Cell, most: float, shape: str | None, sight: bool) -> set[Cell]:
+        nearby = (it for it in around(cell, 2 * most, self.shape) if self.distance(cell, it, shape) <= ceiling(most))
         return {other for other in nearby if not sight or self.line_of_effect(cell, other)}
+
+    def in_range(self, body: Iterable[Cell], within_cells: Within, sight: bool) -> tuple[set[Cell], set[Cell]]:
+        """Return the cells near enough to some cell of a body and, with `sight`, in its line of effect; and those too near."""
+        span = within_cells if isinstance(within_cells, Range) else Range(within_cells)
+        near, too_near = set(), set()
+        for cell in body:
+            near |= self._near(cell, span.most, span.shape, sight)
+            inner = self._near(cell, span.least, span.shape, False)
+            too_near |= {other for other in inner if ceiling(self.distance(cell, other, span.shape)) < span.least}
+        return near, too_near
+
+    def visible(self, cell: Cell, within_cells: Within = math.inf) -> set[Cell]:
+        """Return a field of view."""
+        near, too_near = self.in_range([cell], within_cells, False)
+        seen, thin = {other for other in near - too_near if self.sight(cell, other)}, self._without_windows
+
+        def touches(floor: Cell, wall: Cell) -> bool:
+            way = offset(floor, wall)
+            is_next = way in (self.steps_from(floor) if self.hexagons else directions(len(floor)))
+            return is_next and thin.passes_without_doors(floor, way, 1, "ignore", lambda _: True)
+
+        floors, walls = seen - self.opaque, (near - too_near) & self.opaque
+        return seen | {
+            wall for wall in walls if any(touches(it, wall) for it in floors & set(around(wall, 1, self.shape)))
+        }

@@ -15,11 +15,8 @@ from gridpath.oracle.geometry import (
     around,
     axes,
     block,
-    directions,
     offset,
-    open_distance,
     rise,
-    stride,
 )
 from gridpath.oracle.prices import Price
 from gridpath.oracle.squeezing import squeezed_prices
@@ -73,8 +70,6 @@ class Hops:
     def __init__(self, body: Body) -> None:
         self.body, self.prices, self.ground = body, body.prices, body.ground
         self.rules, self.teleport = body.ground.rules, body.prices.mover.teleport
-        self.directions = directions(len(self.ground.shape), self.rules.diagonals != "none")
-        self.level_directions = [direction for direction in self.directions if not rise(direction)]
 
     @memoised
     def leaving(self, stance: Stance, odd: bool) -> list[Hop]:
@@ -90,10 +85,10 @@ class Hops:
         return Hop((Step(stance, price.cost * length, price.mode, price.check),), odd)
 
     def ordinary(self, stance: Stance, odd: bool) -> Iterator[Hop]:
-        for direction in self.directions:
+        for direction in self.ground.steps_from(stance.origin):
             for target in self.body.stances_in(add(stance.origin, direction)):
                 for price in self._step_prices(stance, direction, target):
-                    yield self._priced(target, price, *stride(self.rules.diagonals, direction, odd))
+                    yield self._priced(target, price, *self.ground.stride(direction, odd))
 
     def _step_prices(self, source: Stance, direction: Direction, target: Stance) -> list[Price]:
         if source.size == target.size == self.body.full:
@@ -101,7 +96,7 @@ class Hops:
                 return [price]
             if self.body.full == 1 or not rise(direction):
                 return []
-        return squeezed_prices(self.body, source, target, self.directions)
+        return squeezed_prices(self.body, source, target, self.ground.steps_from(source.origin))
 
     def _full_size_price(self, cell: Cell, direction: Direction, end: Cell) -> Price | None:
         body, ground, size = self.body, self.ground, self.body.full
@@ -123,9 +118,10 @@ class Hops:
 
     def _leaps(self, stance: Stance, odd: bool) -> Iterator[Hop]:
         cell = stance.cell
-        runs = [("leap", direction, [direction]) for direction in self.level_directions]
+        level = [direction for direction in self.ground.steps_from(cell) if not rise(direction)]
+        runs = [("leap", direction, [direction]) for direction in level]
         if len(cell) == 3:
-            runs.append(("leap_up", UP, [direction for direction in self.level_directions if axes(direction) == 1]))
+            runs.append(("leap_up", UP, [direction for direction in level if axes(direction) == 1]))
         runs = [run for run in runs if run[0] in self.prices.factors]
         if runs and stance.size == self.body.full and self._may_take_off(cell):
             for mode, direction, landings in runs:
@@ -148,13 +144,16 @@ class Hops:
             if not self.ground.passes_without_doors(here, way, full, self.rules.corners, clear):
                 return None
             there = add(here, way)
-            last = self._priced(Stance(there, full, there), price, *stride(self.rules.diagonals, way, hop.odd))
+            last = self._priced(Stance(there, full, there), price, *self.ground.stride(way, hop.odd))
             longer = Hop(hop.steps + last.steps, last.odd)
             return longer if longer.cost <= most else None
 
         position = add(cell, direction)
         while longer := extended(run, direction, self._mid_air_price(position, mode)):
             run = longer
+            if mode == "leap":
+                direction = self.ground.straight_on(offset(direction, position), direction)
+                landings = [direction]
             for way in landings:
                 if leap := extended(run, way, self.body.price(add(position, way), full, way, False)):
                     yield leap
@@ -210,7 +209,7 @@ class Hops:
     def teleport_fault(self, start: Cell, end: Cell, has_room: bool) -> str | None:
         """Return why the ground refuses a teleport, or `None` if it does not."""
         assert self.teleport is not None
-        distance = self.rules.cell_size * open_distance(self.rules.diagonals, offset(start, end))
+        distance = self.rules.cell_size * self.ground.distance(start, end)
         if distance > ceiling(self.teleport.range):
             return "range"
         if not has_room:

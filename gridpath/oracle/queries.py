@@ -13,7 +13,7 @@ from gridpath.oracle.body import Body
 from gridpath.oracle.breath import Lungs
 from gridpath.oracle.crowd import Crowd, Place, cell_of, own_creature
 from gridpath.oracle.geometry import Cell, Direction, around, cells_of
-from gridpath.oracle.ground import Ground, Name
+from gridpath.oracle.ground import Ground, Name, Within
 from gridpath.oracle.hops import Hops
 from gridpath.oracle.prices import Prices
 from gridpath.oracle.searches import Outcome, Search
@@ -69,7 +69,7 @@ class Oracle:
         self, start: Place, odd_diagonal: bool, breath_left: float | None, teleports: bool
     ) -> list[State]:
         uses = self.mover.teleport.uses if teleports and self.mover.teleport else 0
-        odd, breath = odd_diagonal and self.ground.rules.diagonals == "alternating", self.lungs.at_start(breath_left)
+        odd, breath = odd_diagonal and self.ground.alternates, self.lungs.at_start(breath_left)
         return [State(stance, odd, breath, uses) for stance in self.body.stances_at(cell_of(self.body, start))]
 
     @staticmethod
@@ -82,14 +82,17 @@ class Oracle:
     def _goal_cells(self, goal: Place) -> list[Cell]:
         return [goal] if isinstance(goal, tuple) else self.ground.figures[goal].cells
 
-    def targets(self, goal: Place, within_cells: float | None = None, sight: bool = True) -> set[Cell]:
+    def targets(self, goal: Place, within_cells: Within | None = None, sight: bool = True) -> set[Cell]:
         """Return the positions at which the mover has arrived at `goal`, whether or not it can get there."""
         if within_cells is None and isinstance(goal, tuple):
             return {goal}
         radius = 1 if within_cells is None else within_cells
-        near = set().union(*(self.ground.in_range(cell, radius, sight) for cell in self._goal_cells(goal)))
+        near, too_near = self.ground.in_range(self._goal_cells(goal), radius, sight)
         positions = {position for cell in near for position in around(cell, self.body.full - 1, self.ground.shape)}
-        return {position for position in positions if not near.isdisjoint(self.body.cells_at(position))}
+        bodies = {position: self.body.cells_at(position) for position in positions}
+        return {
+            position for position, body in bodies.items() if not near.isdisjoint(body) and too_near.isdisjoint(body)
+        }
 
     def route(self, start: Place, goal: Place, *, closest: bool = False, **options: Any) -> Search[Outcome | None]:
         return self.nearest(start, [goal], closest_to=cell_of(self.body, goal) if closest else None, **options)
@@ -100,7 +103,7 @@ class Oracle:
         goals: Iterable[Place],
         *,
         budget: float | None = None,
-        within_cells: float | None = None,
+        within_cells: Within | None = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -144,7 +147,7 @@ class Oracle:
         *,
         budget: float | None = None,
         stop: np.ndarray | None = None,
-        within_cells: float | None = None,
+        within_cells: Within | None = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -184,7 +187,7 @@ class Oracle:
         return [it.name for it in self.ground.figures.values() if not cells.isdisjoint(it.cells)]
 
     def field_seeds(
-        self, goals: Sequence[Place], values: Sequence[float] | None, within_cells: float | None, sight: bool
+        self, goals: Sequence[Place], values: Sequence[float] | None, within_cells: Within | None, sight: bool
     ) -> dict[Cell, float]:
         """Return the starting value of each position at which the mover has arrived."""
         seeds: dict[Cell, float] = {}
@@ -199,7 +202,7 @@ class Oracle:
         *,
         values: Sequence[float] | None = None,
         limit: float | None = None,
-        within_cells: float | None = None,
+        within_cells: Within | None = None,
         sight: bool = True,
         absent: Iterable[Name] = (),
         caution: float | None = None,
@@ -221,7 +224,7 @@ class Oracle:
         start: Place,
         *,
         values: Sequence[float] | None = None,
-        within_cells: float | None = None,
+        within_cells: Within | None = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -241,19 +244,25 @@ class Oracle:
         *,
         values: Sequence[float] | None = None,
         limit: float | None = None,
-        within_cells: float | None = None,
+        within_cells: Within | None = None,
         sight: bool = True,
     ) -> Search[np.ndarray]:
         """Find the values of `field(goals, ...).flee(factor)`."""
         horizon, crowd = fleeing.horizon(_bound(limit)), Crowd(self.body)
         walked = self.field(goals, values=values, limit=horizon, within_cells=within_cells, sight=sight, caution=0)
         threats = [
-            fleeing.Threat(cell, value, (0 if isinstance(goal, tuple) else 1) if within_cells is None else within_cells)
+            fleeing.Threat(self._open_range(goal, within_cells), value)
             for goal, value in zip(goals, [0] * len(goals) if values is None else values, strict=True)
-            for cell in self._goal_cells(goal)
         ]
         endings = fleeing.endings(crowd, walked.answer(), threats, factor, _bound(limit))
         return self._relax(crowd, endings, math.inf, self.mover.caution, endings)
+
+    def _open_range(self, goal: Place, within_cells: Within | None) -> set[Cell]:
+        usual = 0 if isinstance(goal, tuple) else 1
+        near, too_near = self.ground.in_range(
+            self._goal_cells(goal), usual if within_cells is None else within_cells, False
+        )
+        return near - too_near
 
     def _relax(
         self, crowd: Crowd, seeds: dict[Cell, float], limit: float, caution: float, only: Iterable[Cell] | None = None
@@ -264,11 +273,11 @@ class Oracle:
         first = [state for cell in cells for state in self._first_states(cell, False, None, teleports=False)]
         return searches.from_all(states, self._grow(states, first), seeds, limit)
 
-    def mask(self, ends: Iterable[Cell], within_cells: float | None = None, sight: bool = True) -> np.ndarray:
+    def mask(self, ends: Iterable[Cell], within_cells: Within | None = None, sight: bool = True) -> np.ndarray:
         """Return `Area.mask` for an area with these `ends`."""
         if within_cells is not None:
-            covered = {part for end in ends for part in self.body.cells_at(end)}
-            ends = set().union(*(self.ground.in_range(part, within_cells, sight) for part in covered))
+            ranges = (self.ground.in_range(self.body.cells_at(end), within_cells, sight) for end in ends)
+            ends = set().union(*(near - too_near for near, too_near in ranges))
         mask = np.zeros(self.ground.shape, bool)
         for cell in ends:
             mask[cell] = True
@@ -293,10 +302,10 @@ class Oracle:
         return {hop.end for hop in filter(self.crowd(start).allows, hops)}
 
     def push(self, start: Place, direction: Direction, distance: float, *, willing: bool = False) -> Trail:
-        return forced.slide(self.stand(start), lambda cell: direction, distance, willing)
+        return forced.slide(self.stand(start), lambda _, onward: onward or direction, distance, willing)
 
     def drift(self, start: Place, flow: np.ndarray, distance: float, *, willing: bool = False) -> Trail:
-        return forced.slide(self.stand(start), lambda cell: tuple(flow[cell].tolist()), distance, willing)
+        return forced.slide(self.stand(start), lambda cell, _: tuple(flow[cell].tolist()), distance, willing)
 
     def fall(self, start: Place) -> Trail:
         return forced.fall(self.stand(start))

@@ -9,6 +9,7 @@ from ..kernels.ask import Ask
 from ..kernels.geometry.boxes import box_of, cells_in, grow
 from ..kernels.geometry.tables import squared_distances
 from ..model import checking
+from ..model.layouts import HEXAGON_PITCH
 from .goals import Goals, Range, resting_places
 from .places import cell_at, read_place
 from .results.route import Route, cut_short
@@ -36,7 +37,8 @@ def _try_the_nearest(session: Session, ask: Ask, start: int, target: int) -> Rou
     grid, origin, radius, tries = session.grid, cell_at(session, start), 2, 0
     shut_in = np.zeros(0, np.int32)
     while radius <= _FARTHEST_TRIED and tries < _MOST_TRIES:
-        cells = cells_in(grid, grow(grid, box_of(grid, target), radius, radius, radius))
+        margin = int(radius / HEXAGON_PITCH) if grid.is_hexagonal else radius
+        cells = cells_in(grid, grow(grid, box_of(grid, target), margin, margin, margin))
         cells = np.setdiff1d(cells[squared_distances(grid, cells, target) <= radius**2], shut_in, assume_unique=True)
         if not len(cells := resting_places(session, ask, cells, origin)):
             radius *= 2

@@ -56,6 +56,8 @@ def courses_down(
     grid, descent = session.grid, field._descent
     if field.world.shape != session.engine.shape or (field.world.rules.diagonals == "alternating") != grid.alternating:
         raise InvalidValueError("The field was made for a world of another shape or with other diagonals.")
+    if field.world.rules.grid != session.engine.world.rules.grid:
+        raise InvalidValueError("The field was made for a world with another grid.")
     weights, values, endings = descent.slopes.weights, descent.slopes.values, np.asarray(descent.seeds.by_cell)
     if len(weights) != grid.cells * grid.layers:  # it is for a mover of another size
         weights = np.tile(values, grid.layers)

@@ -103,7 +103,7 @@ def away_from(session: Session, field: Slopes, factor: float) -> Slopes:
     return Slopes(weights, by_cell(session, weights, either_parity=False), cells, values, _NO_GOALS, None, math.inf)
 
 
-_NO_GOALS = Goals(NO_CELLS, NO_CELLS, 0, False, NO_CELLS, NO_CELLS)
+_NO_GOALS = Goals(NO_CELLS, NO_CELLS, Range(0, False), NO_CELLS, NO_CELLS)
 
 
 def _over_open_ground(session: Session, field: Slopes, distances: Floats, limit: float) -> Floats:
@@ -112,14 +112,18 @@ def _over_open_ground(session: Session, field: Slopes, distances: Floats, limit:
     if not len(goals.owners):
         return distances
     values = np.zeros(len(goals.owners)) if field.goal_values is None else field.goal_values[goals.owners]
-    margin = int(min(max(most_covered_by(limit) - values.min(), 0) / rules.cell_size + goals.within + 1, grid.cells))
+    farthest = max(most_covered_by(limit) - values.min(), 0) / rules.cell_size + (goals.reach.within or 1)
+    margin = int(min(farthest + 1, grid.cells))
     box = grow(grid, hull(grid, goals.cells), margin, margin, margin)
+    box.row_0, box.col_0 = box.row_0 & ~1, box.col_0 & ~1  # so that the same hexagons are shifted
     is_cut_off = (within(grid, distances, box)[0] == math.inf) & (within(grid, grid.price, box)[0] < math.inf)
     if not is_cut_off.any():
         return distances
-    plain = World(np.ones(is_cut_off.shape), rules=Rules(cell_size=rules.cell_size, diagonals=rules.diagonals))
-    exact, ranged = (indices_within(grid, cells, box) for cells in (goals.exact, goals.ranged))
-    moved = Goals(exact, ranged, goals.within, False, np.arange(len(values), dtype=np.int32), NO_CELLS)
+    plain_rules = Rules(grid=rules.grid, cell_size=rules.cell_size, diagonals=rules.diagonals)
+    plain = World(np.ones(is_cut_off.shape[-len(session.engine.shape) :]), rules=plain_rules)
+    exact, ranged, anchors = (indices_within(grid, cells, box) for cells in (goals.exact, goals.ranged, goals.anchors))
+    owners = np.arange(len(values), dtype=np.int32)
+    moved = Goals(exact, ranged, goals.reach._replace(sight=False), owners, NO_CELLS, anchors, goals.spans)
 
     def walk(on_plain: Session) -> Floats:
         seeds = seeds_at(*moved.positions(on_plain, values))

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.jit import in_python
 from ..kernels.ask import Ask
 from ..kernels.entry.given import GivenSteps, fall_from, may_slide, write_given_steps
 from ..kernels.entry.given import measure as measure_drawing
+from ..kernels.geometry.cells import straight_on
 from ..kernels.geometry.directions import DOWN, STEPS
 from ..kernels.geometry.tables import pushed_length
 from ..kernels.grid import FALL_MODE, FORCED_MODE
@@ -16,6 +18,7 @@ from ..kernels.rules.budget import most_covered_by
 from ..model import InvalidValueError, LimitError, checking, planes
 from ..model.cells import cell_of
 from ..model.errors import brief
+from ..model.layouts import touch
 from ..model.limits import MAX_FORCED_STEPS
 from .illegal import why_illegal
 from .places import cell_at, cells_at, identify, read_known_start, read_places
@@ -23,6 +26,7 @@ from .results.route import Route
 from .runtime.session import Int32s, Session
 from .terms import continued
 
+Steering = Callable[[int, int | None], int | None]  # the direction from a cell, given the one by which it was entered
 Step = tuple[int, float, int]  # the cell entered, the price and the mode
 
 
@@ -59,7 +63,12 @@ def push(session: Session, start: Any, direction: Any, distance: Any, willing: A
     heading = _direction(session, direction, "direction")
     if heading is None:
         raise InvalidValueError(f"direction is {brief(direction)}; a push needs a step that goes somewhere.")
-    return _slide(session, start, lambda _: heading, distance, willing)
+    _check_heading(session, cell_at(session, read_known_start(session, start)), heading, "direction")
+
+    def heading_at(index: int, last: int | None) -> int:
+        return heading if last is None else in_python(straight_on)(session.grid, index, last)
+
+    return _slide(session, start, heading_at, distance, willing)
 
 
 def drift(session: Session, start: Any, flow: Any, distance: Any, willing: Any) -> Route:
@@ -70,10 +79,11 @@ def drift(session: Session, start: Any, flow: Any, distance: Any, willing: Any) 
         )
     known: dict[int, int | None] = {}
 
-    def heading_at(index: int) -> int | None:
+    def heading_at(index: int, _: int | None) -> int | None:
         if index not in known:
             cell = cell_of(index, shape)
             known[index] = _direction(session, flow[cell].tolist(), f"flow at {cell}")
+            _check_heading(session, index, known[index], "flow")
         return known[index]
 
     return _slide(session, start, heading_at, distance, willing)
@@ -85,12 +95,13 @@ def fall(session: Session, start: Any) -> Route:
     return given_steps(session, session.asks.walking, origin, falling(session, cell, cell, unless_held=False))
 
 
-def _slide(session: Session, start: Any, heading_at: Callable[[int], int | None], distance: Any, willing: Any) -> Route:
+def _slide(session: Session, start: Any, heading_at: Steering, distance: Any, willing: Any) -> Route:
     grid, ask, origin = session.grid, session.asks.walking, read_known_start(session, start)
     left, willing = most_covered_by(checking.allowance(distance, "distance")), checking.flag(willing, "willing")
     here, odd, trip = cell_at(session, origin), 0, session.trip(origin)
     steps: list[Step] = []
-    while (heading := heading_at(here)) is not None:
+    heading = None
+    while (heading := heading_at(here, heading)) is not None:
         length = session.engine.world.rules.cell_size * pushed_length(grid, heading, odd)
         if length > left or not may_slide(grid, session.work, ask, trip, here, heading):
             break
@@ -113,3 +124,10 @@ def _direction(session: Session, given: Any, what: str) -> int | None:
     if len(step) != ndim or not set(step) <= {-1, 0, 1}:
         raise InvalidValueError(f"{what} is {brief(given)}; it must be a step of {ndim} numbers, each -1, 0 or 1.")
     return STEPS.index((0, *step)[-3:]) if any(step) else None  # type: ignore[arg-type]
+
+
+def _check_heading(session: Session, index: int, heading: int | None, what: str) -> None:
+    if heading is not None and session.grid.is_hexagonal:
+        layout, step, cell = session.engine.world.rules.grid, STEPS[heading][1:], cell_of(index, session.engine.shape)
+        if not touch(layout, cell, np.add(cell, step)):
+            raise InvalidValueError(f"{what} is {step} at {cell}, which leads to no neighbour on {layout} hexagons.")

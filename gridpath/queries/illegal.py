@@ -4,6 +4,7 @@ from ..kernels.geometry.directions import STEPS
 from ..kernels.grid import INF
 from ..kernels.rules.crowd import FOE
 from ..model.cells import cell_of
+from ..model.layouts import touch
 from .runtime.session import Session
 
 
@@ -17,7 +18,7 @@ def why_illegal(session: Session, mover: int, source: int, target: int) -> str:
         return "it stays on the same cell"
     if foe := _foe_in_the_way(session, mover, b):
         return f"{foe!r} blocks the way"
-    if step not in STEPS:
+    if step not in STEPS or not touch(world.rules.grid, a[1:], b[1:]):
         return "the cells are neither neighbours nor linked"
     direction, pair = STEPS.index(step), (cell_of(source, world.shape), cell_of(target, world.shape))
     if not grid.length[direction]:

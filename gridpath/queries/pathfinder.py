@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..model import Mover, World, checking, planes
+from ..model import Mover, World, checking, planes, ranges
 from ..model.cells import Cell
 from ..model.ground import Ground
 from ..model.packing import pack, unpack
@@ -27,6 +27,7 @@ from .teleports import TeleportResult
 
 Place = Cell | str  # a cell, or the name of a placed creature
 Places = Iterable[Place] | Place | NDArray[Any]  # also an n × ndim array, or a boolean mask
+Within = float | ranges.Range | None
 
 _WALKER = Mover()
 
@@ -38,7 +39,7 @@ class Pathfinder:
     Several queries share these arguments:
 
     - `within_cells=k` ends as soon as the mover's body is at most k cells from the goal, and sees it unless
-      `sight=False`. For a goal given by name, k is 1 unless you say.
+      `sight=False`. For a goal given by name, k is 1 unless you say. A `Range` gives it a shape, or a least distance.
     - `odd_diagonal` and `breath_left` (in seconds) go on from an earlier leg: pass that route's own.
     - `stop` is a mask of cells whose entry ends a move.
     - `workers` is the most threads to use; by default, one for each core if the batch is large enough.
@@ -70,7 +71,7 @@ class Pathfinder:
         *,
         budget: float | None = None,
         closest: bool = False,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -85,7 +86,7 @@ class Pathfinder:
         if budget is within_cells is breath_left is None and closest is odd_diagonal is False and sight is True:
             return quick_route(self._engine, start, goal)
         return self._engine.answer(
-            approaching.route, start, goal, budget, closest, Range.of(within_cells, sight), odd_diagonal, breath_left
+            approaching.route, start, goal, budget, closest, self._range(within_cells, sight), odd_diagonal, breath_left
         )
 
     def nearest(
@@ -94,7 +95,7 @@ class Pathfinder:
         goals: Places,
         *,
         budget: float | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -102,7 +103,7 @@ class Pathfinder:
         """Return the best `route` to any of the goals, or None."""
         goals = listed(goals, "goals")
         return self._engine.answer(
-            routing.nearest, start, goals, budget, Range.of(within_cells, sight), odd_diagonal, breath_left
+            routing.nearest, start, goals, budget, self._range(within_cells, sight), odd_diagonal, breath_left
         )
 
     def routes(
@@ -111,12 +112,14 @@ class Pathfinder:
         goals: Places,
         *,
         workers: int | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
     ) -> Routes:
         """Return the `route` for each start and goal in turn. A single start or goal serves for all."""
         starts, goals = listed(starts, "starts"), listed(goals, "goals")
-        return self._engine.answer(pairs.routes, starts, goals, check_workers(workers), Range.of(within_cells, sight))
+        return self._engine.answer(
+            pairs.routes, starts, goals, check_workers(workers), self._range(within_cells, sight)
+        )
 
     def reach(
         self,
@@ -163,7 +166,7 @@ class Pathfinder:
         *,
         values: ArrayLike | None = None,
         limit: float | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
     ) -> Field:
         """Return the least cost + caution × danger *to* a goal from every cell, up to `limit`.
@@ -171,7 +174,7 @@ class Pathfinder:
         `values`, one for each goal or a whole map of them, are what it adds to end at each. They may be negative.
         """
         goals = listed(goals, "goals")
-        return answer_with_snapshot(self._engine, _make_field, goals, values, limit, Range.of(within_cells, sight))
+        return answer_with_snapshot(self._engine, _make_field, goals, values, limit, self._range(within_cells, sight))
 
     def measure(self, cells: Iterable[Cell], *, odd_diagonal: bool = False, breath_left: float | None = None) -> Route:
         """Return a drawn path as a route, at its least cost. An illegal step raises, saying which and why.
@@ -188,7 +191,7 @@ class Pathfinder:
         *,
         budget: float | None = None,
         stop: ArrayLike | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
         odd_diagonal: bool = False,
         breath_left: float | None = None,
@@ -198,7 +201,7 @@ class Pathfinder:
         `budget` is for each move and defaults to the pace. What a move does not spend is lost.
         """
         return self._engine.answer(
-            planning.plan, start, goal, budget, stop, Range.of(within_cells, sight), odd_diagonal, breath_left
+            planning.plan, start, goal, budget, stop, self._range(within_cells, sight), odd_diagonal, breath_left
         )
 
     def advance(
@@ -209,7 +212,7 @@ class Pathfinder:
         budget: float | None = None,
         stop: ArrayLike | None = None,
         breath_left: ArrayLike | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
     ) -> list[Route]:
         """Return one move for each start, towards a goal or down a field, ending on distinct cells.
@@ -222,7 +225,7 @@ class Pathfinder:
         """
         starts = listed(starts, "starts")
         return self._engine.answer(
-            advancing.advance, starts, goal_or_field, budget, stop, breath_left, Range.of(within_cells, sight)
+            advancing.advance, starts, goal_or_field, budget, stop, breath_left, self._range(within_cells, sight)
         )
 
     def teleport(self, start: Place, to: Place) -> TeleportResult:
@@ -268,6 +271,9 @@ class Pathfinder:
         step sets it aside, until that is undone or you prepare again.
         """
         preparing.prepare(self._engine, preparing.check_progress(progress))
+
+    def _range(self, within_cells: Within, sight: bool) -> Range:
+        return Range.of(within_cells, sight, self._engine.world._rules)
 
     def __repr__(self) -> str:
         return f"<Pathfinder for a mover of pace {self.mover.pace:g} on {self.world!r}>"

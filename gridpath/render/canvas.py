@@ -11,7 +11,9 @@ from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
+from gridpath.model.layouts import SQUARE, is_shifted
 from gridpath.render import palette
+from gridpath.render.honeycomb import ends_of
 from gridpath.render.palette import Colour, Look
 from gridpath.render.scene import Heat, Scene, Team, shrink, ticks
 from gridpath.render.subject import Box
@@ -32,10 +34,16 @@ class Layout:
     room: tuple[int, int]
     labels: bool
     has_levels: bool
+    grid: str = SQUARE  # of the box, or SQUARE if there is no room to shift hexagons
 
     @property
     def shows_edges(self) -> bool:
-        return self.pitch[0] == 2
+        return self.pitch[0] == 2 and (self.grid == SQUARE or self.pitch[1] == 4)
+
+    @property
+    def shift(self) -> tuple[int, int]:
+        """The lines and characters by which a shifted hexagon is moved."""
+        return self.pitch[0] // 2 * self.grid.endswith("-q"), self.pitch[1] // 2 * self.grid.endswith("-r")
 
     @property
     def covered(self) -> tuple[int, int]:
@@ -44,7 +52,7 @@ class Layout:
     @cached_property
     def panel(self) -> tuple[int, int]:
         lines, chars = (-(-np.array(self.box.shape[1:]) // self.covered) * self.pitch - self.shows_edges).tolist()
-        return lines, chars
+        return lines + self.shift[0], chars + self.shift[1]
 
     @property
     def gutter(self) -> int:
@@ -78,7 +86,15 @@ class Layout:
     def places(self, cells: np.ndarray, nudge: int = 0) -> tuple[np.ndarray, ...]:
         """Return the panel, line and character of each cell, `nudge` characters to the right."""
         levels, lines, chars = (cells // (1, *self.covered) * (1, *self.pitch)).T
-        return levels, lines, chars + (self.pitch[1] - 2) // 2 * self.shows_edges + nudge
+        if self.grid != SQUARE:
+            shifted = is_shifted(self.grid, cells[:, 1], cells[:, 2])
+            lines, chars = lines + shifted * self.shift[0], chars + shifted * self.shift[1]
+        return levels, lines, chars + self.front + nudge
+
+    @property
+    def front(self) -> int:
+        """Which of a cell's characters bears its mark."""
+        return (self.pitch[1] - 2) // 2 * self.shows_edges
 
 
 class Digits:
@@ -114,7 +130,9 @@ class Canvas:
             self._paint_cells()
             for look, cells in scene.steps.items():
                 self._put_wide(cells, look)
-        if layout.shows_edges:
+        if layout.shows_edges and layout.grid != SQUARE:
+            self._paint_hexagon_edges()
+        elif layout.shows_edges:
             self._paint_edges()
         for look, cells in scene.symbols.items():
             self._put_wide(cells, look)
@@ -166,10 +184,7 @@ class Canvas:
         cells["char"], cells["paper"] = np.array(fills)[kinds], papers
         cells["ink"] = np.array([look.ink for look in looks])[kinds]
         spread = cells.repeat(layout.pitch[0], axis=1).repeat(layout.pitch[1], axis=2)
-        self._panels[...] = spread[:, : layout.panel[0], : layout.panel[1]]
-
-        nudge = int(layout.places(np.zeros((1, 3), int))[2][0])
-        fronts = self._panels[:, :: layout.pitch[0], nudge :: layout.pitch[1]]
+        fronts = spread[:, :: layout.pitch[0], layout.front :: layout.pitch[1]]
         fronts["char"] = np.array(glyphs)[kinds]
         for digits in self.digits:
             grades = np.full(scene.shape, -1, np.int8)
@@ -179,6 +194,31 @@ class Canvas:
             shown = grades >= 0
             fronts["char"][shown] = grades[shown].astype("U1")
             fronts["ink"][shown] = np.where(papers[shown] @ (0.3, 0.6, 0.1) < 140, 255, 0)[:, None]
+        self._lay(spread[:, : layout.panel[0] - layout.shift[0], : layout.panel[1] - layout.shift[1]])
+
+    def _lay(self, spread: np.ndarray) -> None:
+        """Put the cells' characters on the panels, shifting hexagons."""
+        layout = self.layout
+        if layout.grid == SQUARE:
+            self._panels[...] = spread
+            return
+        lines, chars = np.indices(spread.shape[1:], sparse=True)
+        shifted = is_shifted(layout.grid, lines // layout.pitch[0], chars // layout.pitch[1])
+        self._panels[:, lines + shifted * layout.shift[0], chars + shifted * layout.shift[1]] = spread
+
+    def _paint_hexagon_edges(self) -> None:
+        for look, places in self.scene.edges.items():
+            (levels, top, left), (_, bottom, right) = map(
+                self.layout.places, ends_of(self.layout.grid, places).swapaxes(0, 1)
+            )
+            at, slant = (levels, (top + bottom) // 2, (left + right) // 2), (bottom - top) * (right - left)
+            wall = np.select([slant > 0, slant < 0, top == bottom], ["/", "\\", "|"], "-")
+            self._panels["char"][at], self._panels["ink"][at] = (
+                wall if look == palette.THIN_WALL else look.glyph,
+                look.ink,
+            )
+            if look != palette.THIN_WALL:
+                self._panels["paper"][at] = look.colour
 
     def _paint_edges(self) -> None:
         pitch = self.layout.pitch[1]
@@ -215,7 +255,7 @@ class Canvas:
     def _put_wide(self, cells: np.ndarray, look: Look) -> None:
         """Put a character at the front of each cell and its colours across it, so that a route is an unbroken band."""
         self._put(self.layout.places(cells), look)
-        if self.layout.pitch == (1, 2):
+        if self.layout.pitch[1] == 2 and not self.layout.shows_edges:
             behind = self.layout.places(cells, 1)
             self._put(behind, look, self._panels["char"][behind])
 
@@ -245,10 +285,10 @@ class Canvas:
             write(top - 2, left, f"level {low[0] + level}")
         widest = len(str(low[2] + cols - 1))
         for col in ticks(low[2], cols, (2 * widest) * layout.covered[1] / layout.pitch[1]):
-            write(top - 1, left + int(layout.places(np.array([0, 0, col - low[2]]))[2]), str(col))
+            write(top - 1, left + (col - low[2]) // layout.covered[1] * layout.pitch[1] + layout.front, str(col))
         if left == layout.gutter:
             for row in ticks(low[1], rows, 6 * layout.block):
-                line = int(layout.places(np.array([0, row - low[1], 0]))[1])
+                line = (row - low[1]) // layout.covered[0] * layout.pitch[0]
                 write(top + line, 0, str(row).rjust(layout.gutter - 1))
 
 

@@ -22,7 +22,8 @@ def plot(thing: object, *overlays: object, ax: Any = None, window: object = None
     """Draw on the matplotlib axes `ax`, or on those of a new figure, and return them.
 
     The arguments are those of `draw`. x is the column and y the row, as in `imshow`, so `ax.plot(col, row, "o")` marks
-    a cell. With several levels that holds for the first, and the others stand beside it.
+    a cell. With several levels that holds for the first, and the others stand beside it. A shifted hexagon lies
+    half a column or row further on.
 
     Needs the `plot` extra. Raises `GridpathError` as `draw` does.
     """
@@ -35,19 +36,20 @@ def plot(thing: object, *overlays: object, ax: Any = None, window: object = None
     if ax is None:
         _, ax = _matplotlib("pyplot").subplots(figsize=(10, 6), layout="compressed")
 
-    origin = scene.box.low[:0:-1] - 0.5
-    (left, top), (right, bottom) = origin, origin + np.array([sheet.width, sheet.height]) / sheet.cell
-    from_pixels = _matplotlib("transforms").Affine2D().scale(1 / sheet.cell).translate(*origin)
+    origin = scene.box.low[:0:-1] - sheet.first / sheet.spacing
+    (left, top), (right, bottom) = origin, origin + np.array([sheet.width, sheet.height]) / sheet.spacing
+    from_pixels = _matplotlib("transforms").Affine2D().scale(*1 / sheet.spacing).translate(*origin)
     points_per_pixel = min(ax.bbox.width / sheet.width, ax.bbox.height / sheet.height) * 72 / ax.figure.dpi
     _paint(ax, sheet.marks(), points_per_pixel, from_pixels + ax.transData)
-    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", frame_on=scene.shape[0] == 1)
+    ax.set(xlim=(left, right), ylim=(bottom, top), frame_on=scene.shape[0] == 1)
+    ax.set_aspect(sheet.spacing[1] / sheet.spacing[0])
     ax.fmt_xdata = ax.fmt_ydata = "{:.0f}".format
     if not labels:
         ax.set_axis_off()
         return ax
     for index, axis in enumerate((ax.xaxis, ax.yaxis)):
         ruler = sheet.ruler(index, TEXT_POINTS / points_per_pixel)
-        places, numbers = [origin[index] + at / sheet.cell for at, _ in ruler], [text for _, text in ruler]
+        places, numbers = [origin[index] + at / sheet.spacing[index] for at, _ in ruler], [text for _, text in ruler]
         axis.set_ticks(places, numbers, size=TEXT_POINTS)
     _add_key(ax, scene, sheet.width * points_per_pixel)
     return ax

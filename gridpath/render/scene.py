@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gridpath.model import World
+from gridpath.model.layouts import SQUARE, layout_from
 from gridpath.render import palette, terrain
 from gridpath.render.names import short_name
 from gridpath.render.palette import Look
@@ -46,6 +47,7 @@ class Scene:
         world = subject.world
         self.box, self.shape = box, box.shape
         self.world_shape, self.has_levels = subject.whole.shape, len(world.shape) == 3
+        self.grid = layout_from(world.rules.grid, *box.low[1:].tolist())
         self.planes = terrain.planes(world, box)
         self.heats = [heat for heat in map(self._heat, subject.shadings) if heat]
         self.teams = self._teams(world.creatures.values())
@@ -191,6 +193,8 @@ class Scene:
             level = ends[:, 0, 0] == ends[:, 1, 0]
             self._add_symbols(palette.OVERHEAD[look], ends[~level, 0])
             places[look] = self._inside(ends[level]).sum(axis=1) // (2, 1, 1)
+        if self.grid != SQUARE:
+            return {look: found for look, found in places.items() if found.size}
 
         # A wall that was drawn as a line also cuts the diagonal steps across it. Marking those would only add clutter.
         strides = np.array([4 * self.shape[1] * self.shape[2], 2 * self.shape[2], 1])

@@ -1,18 +1,21 @@
 """Lays a scene out as a picture: a raster of terrain, and the marks over it. Positions are (x, y) in its pixels."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from gridpath.model.layouts import SQUARE
 from gridpath.render import palette
 from gridpath.render.figures import SHAPES, texture
+from gridpath.render.honeycomb import SIDE, Honeycomb, ends_of
 from gridpath.render.palette import Colour, Look
 from gridpath.render.scene import Scene, Team, shrink, ticks
 
 LARGEST_CELL = 32  # pixels
 LEAST_TEXTURED_CELL = 8
-LEAST_EDGED_CELL = 4
+LEAST_EDGED_CELL = 4  # smaller hexagons are drawn as squares, too
 LEAST_GRIDDED_CELL = 12
 MOST_NAMED_CREATURES = 30
 MANY_ROUTES = 50  # more than this are drawn thinner
@@ -70,8 +73,17 @@ class Sheet:
         self._across = max(range(levels, 0, -1), key=lambda across: min(self._room(across, size), 0.6 * LARGEST_CELL))
         room = self._room(self._across, size)
         self._pixels, self._block = min(max(int(room), 1), LARGEST_CELL), math.ceil(1 / room)
+        self._honeycomb = None
+        if scene.grid != SQUARE and self._pixels >= LEAST_EDGED_CELL:
+            self._pixels &= ~1
+            self._honeycomb = Honeycomb(scene.grid, self._pixels)
         self.cell = self._pixels / self._block  # a cell's side in pixels
         self._panel = -(-np.array([cols, rows]) // self._block) * self._pixels
+        # From one column and one row to the next, and where the first of each is.
+        self.spacing, self.first = np.full(2, self.cell), np.full(2, self.cell / 2)
+        if self._honeycomb:
+            self.spacing, self.first = self._honeycomb.spacing, self._honeycomb.first
+            self._panel = self._honeycomb.size(rows, cols)
         grid = np.array([self._across, -(-levels // self._across)])
         self.text_size = max(13, int((self._panel * grid).max() / 75))
         self._stride = self._panel + np.array([2, 3]) * self.text_size
@@ -81,12 +93,16 @@ class Sheet:
 
     def _room(self, across: int, size: int) -> float:
         levels, rows, cols = self.scene.shape
+        if self.scene.grid != SQUARE:
+            return size / (max(rows, cols) + 0.5)
         return size / max(across * cols, -(-levels // across) * rows)
 
     def _corners(self, levels: np.ndarray) -> np.ndarray:
         return np.stack([levels % self._across, levels // self._across], axis=-1) * self._stride
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
+        if self._honeycomb:
+            return self._honeycomb.centres(cells)
         return self._corners(cells[..., 0]) + (cells[..., :0:-1] + 0.5) * self.cell
 
     def ruler(self, axis: int, text_size: float) -> list[tuple[float, str]]:
@@ -94,7 +110,7 @@ class Sheet:
         first, count = int(self.scene.box.low[2 - axis]), self.scene.shape[2 - axis]
         least_gap = text_size * (2 if axis else 1 + 0.7 * len(str(first + count))) / self.cell
         return [
-            (start + (tick - first + 0.5) * self.cell, str(tick))
+            (float(start + self.first[axis] + (tick - first) * self.spacing[axis]), str(tick))
             for start in range(0, (self.width, self.height)[axis], self._stride[axis])
             for tick in ticks(first, count, least_gap)
         ]
@@ -103,18 +119,16 @@ class Sheet:
         """Return the terrain, shadings and thin walls as height × width × 3 bytes."""
         scene, pixels = self.scene, self._pixels
         colours = scene.colours(with_edges=pixels < LEAST_EDGED_CELL)
+        if self._honeycomb:
+            return self._hexagons(self._honeycomb, colours[0])
         panels = shrink(colours, self._block) if self._block > 1 else colours
         if pixels > 1:
             panels = panels.repeat(pixels, axis=2).repeat(pixels, axis=1)
         if pixels >= LEAST_GRIDDED_CELL:
             for line in (panels[:, ::pixels], panels[:, :, ::pixels]):
                 line[...] = palette.blend(line, palette.WALL.colour, 0.12)
-        if pixels >= LEAST_TEXTURED_CELL:
-            for plane in scene.planes:
-                for kind, look in plane.used():
-                    if look.figure:
-                        corners = np.argwhere(plane.kinds == kind) * (1, pixels, pixels)
-                        _stamp(panels, corners, texture(look.figure, pixels), look.ink)
+        for cells, figure, ink in self._textured():
+            _stamp(panels, cells * (1, pixels, pixels), texture(figure, pixels), ink)
         if pixels >= LEAST_EDGED_CELL:
             for look, places in scene.edges.items():
                 self._stamp_edges(panels, look, places)
@@ -122,6 +136,29 @@ class Sheet:
         image = np.full((self.height, self.width, 3), 255, np.uint8)
         for panel, (left, top) in zip(panels, self._corners(np.arange(len(panels))), strict=True):
             image[top : top + panel.shape[0], left : left + panel.shape[1]] = panel
+        return image
+
+    def _textured(self) -> Iterator[tuple[np.ndarray, str, Colour]]:
+        """Yield the cells that have each texture, if they are large enough to show it."""
+        for plane in self.scene.planes if self._pixels >= LEAST_TEXTURED_CELL else ():
+            for kind, look in plane.used():
+                if look.figure:
+                    yield np.argwhere(plane.kinds == kind), look.figure, look.ink
+
+    def _hexagons(self, honeycomb: Honeycomb, colours: np.ndarray) -> np.ndarray:
+        image, pixels = honeycomb.paint(colours, outlined=self._pixels >= LEAST_GRIDDED_CELL), self._pixels
+
+        def stamp(centres: np.ndarray, cover: np.ndarray, ink: Colour) -> None:
+            _stamp(image[None], np.insert(centres[:, ::-1] - len(cover) // 2, 0, 0, axis=1), cover, ink)
+
+        for cells, figure, ink in self._textured():
+            stamp(honeycomb.centres(cells), texture(figure, 2 * round(0.37 * pixels)), ink)
+        for look, places in self.scene.edges.items():
+            ends = honeycomb.centres(ends_of(self.scene.grid, places))
+            gaps = ends[:, 1] - ends[:, 0]
+            for x, y in np.unique(gaps, axis=0).tolist():
+                cover = texture(look.figure or "bar", pixels, math.atan2(-x, y), 1.1 * SIDE)
+                stamp(ends[(gaps == (x, y)).all(axis=1)].sum(axis=1) // 2, cover / cover.max(), look.colour)
         return image
 
     def _stamp_edges(self, panels: np.ndarray, look: Look, places: np.ndarray) -> None:
@@ -136,7 +173,10 @@ class Sheet:
         scene, unit = self.scene, self._unit
         marks: list[Mark] = [Tile(self._raster(), (0, 0))]
         marks.append(Lines(list(self.centres(scene.links)), palette.LINK.colour, unit * 0.04))
-        trails = {look: [self.centres(_bends(run)) for run in runs] for look, runs in scene.trails.items()}
+        trails = {
+            look: [_bends(self.centres(run)) if self._honeycomb else self.centres(_bends(run)) for run in runs]
+            for look, runs in scene.trails.items()
+        }
         width = max(unit * 0.13, 1.5 if scene.route_count > MANY_ROUTES else 2.5)
         marks += [Lines(paths, palette.WHITE, width * 1.7) for paths in trails.values()]
         marks += [Lines(paths, look.colour, width) for look, paths in trails.items()]
@@ -174,7 +214,7 @@ class Sheet:
 
 
 def _bends(run: np.ndarray) -> np.ndarray:
-    """Return the ends of a run of cells, and those where it turns."""
+    """Return the ends of a run of cells or centres, and those where it turns."""
     keep = np.ones(len(run), bool)
     keep[1:-1] = (run[2:] + run[:-2] != 2 * run[1:-1]).any(axis=1)
     return run[keep]

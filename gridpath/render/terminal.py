@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 
 from gridpath.model.checking import flag, instance, whole
+from gridpath.model.layouts import SQUARE, layout_from
 from gridpath.render import palette
 from gridpath.render.canvas import Canvas, Digits, Layout, style
 from gridpath.render.names import listing, number
@@ -24,6 +25,7 @@ MOST_NAMES = 6  # of one team, in the key
 # Lines and characters for one cell, best first. Thin walls need a line and a character between cells.
 PITCHES = [(1, 2), (1, 1)]
 PITCHES_FOR_EDGES = [(2, 4), (2, 3), (2, 2)]
+PITCH_FOR_HEXAGONS = {"r": (1, 2), "q": (2, 2)}  # half of it shifts a row or a column
 
 
 def draw(
@@ -84,15 +86,21 @@ def _canvas(subject: Subject, window: object, labels: bool, width: int, height: 
     room = whole(height, "height", LOWEST, LARGEST), whole(width, "width", NARROWEST, LARGEST)
     box = subject.box(window)
     has_edges = bool(subject.world.walls or subject.world.doors)
-    pitches = PITCHES_FOR_EDGES if has_edges else PITCHES
+    grid, pitches, plain = subject.world.rules.grid, PITCHES_FOR_EDGES if has_edges else PITCHES, PITCHES
+    if grid != SQUARE:
+        plain = [PITCH_FOR_HEXAGONS[grid[-1]], PITCHES[-1]]
+        pitches = PITCHES_FOR_EDGES[:1] if has_edges else plain[:1]
 
     def layouts(box: Box, pitches: list[tuple[int, int]]) -> Iterator[Layout]:
-        tried = (Layout(box, pitch, 0, room, labels, len(subject.world.shape) == 3) for pitch in pitches)
+        shifted, has_levels = layout_from(grid, *box.low[1:].tolist()), len(subject.world.shape) == 3
+        tried = (
+            Layout(box, pitch, 0, room, labels, has_levels, shifted if pitch[1] > 1 else SQUARE) for pitch in pitches
+        )
         return (layout for layout in tried if layout.fits())
 
     if window is None and not any(layouts(box, pitches)) and (focus := subject.focus()):
         box = _surroundings(focus, box, np.array([1, LEAST_ROWS, room[1] - 8]) // (1, *pitches[0]))
-    layout = next(layouts(box, pitches + PITCHES), None)
+    layout = next(layouts(box, pitches + plain), None)
     block = 1
     while layout is None:
         shrunk = Layout(box, (1, 1), block, room, labels, len(subject.world.shape) == 3)
@@ -111,8 +119,9 @@ def _surroundings(focus: Box, bounds: Box, least_shape: np.ndarray) -> Box:
 
 def _key(canvas: Canvas, width: int) -> list[list[Segment]]:
     scene, layout = canvas.scene, canvas.layout
+    wall = "|-" if scene.grid == SQUARE else "/|\\" if scene.grid.endswith("r") else "/-\\"
     terrain = [
-        _entry(look, "|-" if look == palette.THIN_WALL else look.glyph, canvas.half_blocks)
+        _entry(look, wall if look == palette.THIN_WALL else look.glyph, canvas.half_blocks)
         for look in [*scene.terrain_key(), *(scene.edges if layout.shows_edges else ())]
         if not (scene.heats and look.glyph[0].isdigit())
     ]
@@ -123,6 +132,7 @@ def _key(canvas: Canvas, width: int) -> list[list[Segment]]:
     notes = [
         scene.extent(),
         f"a character covers {2 * layout.block} x {layout.block} cells" if layout.block else "",
+        "too narrow to shift hexagons" if scene.grid != layout.grid and not layout.block else "",
         "too narrow to draw thin walls and doors" if scene.edges and not layout.shows_edges else "",
     ]
     groups = terrain, overlays, teams, [[Segment(f"({note})")] for note in notes if note]

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gridpath.formats.legends import distinct, floor, is_open, suited, world_from_palette
+from gridpath.formats.tiled.hexagons import covered_spans, outline_steps
 from gridpath.formats.tiled.layers import MAX_TILES, Box
 from gridpath.formats.tiled.meaning import SILENT, Meaning
 from gridpath.formats.tiled.objects import Figure
-from gridpath.formats.tiled.raster import clear_of, covered_spans, on_map, outline_steps
+from gridpath.formats.tiled.raster import clear_of, on_map
 from gridpath.formats.tiled.shapes import Shape
 from gridpath.model import Rules, Terrain, World
-from gridpath.model.errors import LimitError
+from gridpath.model.errors import FileFormatError, LimitError
+from gridpath.model.layouts import SQUARE, layout_from
 
 MAX_THIN_WALLS = 2**24
 
@@ -27,8 +29,8 @@ class _Stack(NamedTuple):
 class Canvas:
     """Each cell is a position in a list of stacks. Call `next_layer` before drawing each layer."""
 
-    def __init__(self, extent: Box) -> None:
-        self.extent = extent
+    def __init__(self, extent: Box, grid: str) -> None:
+        self.extent, self.grid = extent, layout_from(grid, extent.top, extent.left)
         self.size = extent.height, extent.width
         self.has_tile = np.zeros(self.size, bool)
         self._cells = np.zeros(extent.height * extent.width, np.int32)
@@ -63,7 +65,7 @@ class Canvas:
     def draw(self, figures: list[Figure]) -> None:
         """Lay the shapes of an object layer, lowest first."""
         shapes = [Shape(form, points - self.extent[:2]) for (form, points), _ in figures]
-        spans, first = covered_spans(shapes, self.size), 0
+        spans, first = covered_spans(shapes, self.size, self.grid), 0
         for meaning, run in itertools.groupby(figure.meaning for figure in figures):
             stop = first + len(list(run))
             cells = spans.cells(slice(*np.searchsorted(spans.owners, (first, stop))))
@@ -71,7 +73,7 @@ class Canvas:
             self.fill(cells, meaning)
             first = stop
         is_wall = np.array([figure.meaning.is_wall for figure in figures], bool)
-        steps = outline_steps(list(itertools.compress(shapes, is_wall)), self.size)
+        steps = outline_steps(list(itertools.compress(shapes, is_wall)), self.size, self.grid)
         self.count_shaped(0, len(steps))
         self.add_thin_walls(steps, spans.cells(is_wall[spans.owners]))
 
@@ -91,6 +93,11 @@ class Canvas:
         corner = np.subtract(kept[:2], self.extent[:2])
         window = np.s_[corner[0] : corner[0] + kept.height, corner[1] : corner[1] + kept.width]
         cells = self._cells.reshape(self.size)[window]
+        if self.grid != SQUARE:
+            layout = layout_from(self.grid, *corner.tolist())
+            if rules.grid not in (SQUARE, layout):
+                raise FileFormatError(f"the map's hexagons are {layout}, but the rules' are {rules.grid}")
+            rules = rules.variant(grid=layout)
         bases = empty, suited(floor(1), rules)
         palette = [_terrain(stack, base) for stack in self._stacks for base in bases]
         codes = cells * 2 + self.has_tile[window]

@@ -13,6 +13,7 @@ from gridpath.formats.tiled.project import Project
 from gridpath.formats.tiled.projection import Projection, pair
 from gridpath.formats.tiled.tile_data import decode
 from gridpath.model.errors import FileFormatError, LimitError, brief
+from gridpath.model.layouts import layout_from
 
 MAX_TILES = 2**30  # in all layers together, since each layer takes a pass over the map
 
@@ -126,8 +127,11 @@ def _declared(document: Document) -> Box:
 
 def _shift(offset: np.ndarray, projection: Projection) -> tuple[int, ...]:
     """Return the nearest whole number of cells. Exactly half a cell is rounded towards no shift."""
-    cells = np.round(projection.cells(offset), 9) if offset.any() else offset
-    return tuple(map(int, np.sign(cells) * np.ceil(np.abs(cells) - 0.5)))
+    cells = np.round(projection.in_cells(offset), 9) if offset.any() else offset
+    shift = tuple(map(int, np.sign(cells) * np.ceil(np.abs(cells) - 0.5)))
+    if layout_from(projection.grid, *shift) != projection.grid:
+        raise FileFormatError("its offset moves its hexagons by an odd number of lines, so they do not fit the map's")
+    return shift
 
 
 def _chunks(layer: Document, finite: Box | None) -> list[tuple[Box, Any]]:

@@ -37,7 +37,7 @@ class Spans(NamedTuple):
         order = np.argsort(self.starts[which])
         starts, stops = self.starts[which][order], np.maximum.accumulate(self.stops[which][order])
         starts[1:] = np.maximum(starts[1:], stops[:-1])
-        return _ranges(starts, stops - starts)[1]
+        return ranges(starts, stops - starts)[1]
 
 
 def covered_spans(shapes: list[Shape], size: tuple[int, int]) -> Spans:
@@ -51,7 +51,7 @@ def covered_spans(shapes: list[Shape], size: tuple[int, int]) -> Spans:
     return Spans(owners[kept], (rows * size[1] + starts)[kept], (rows * size[1] + stops)[kept])
 
 
-def outline_steps(shapes: list[Shape], size: tuple[int, int]) -> np.ndarray:
+def outline_steps(shapes: list[Shape], size: tuple[int, int], has_corners: bool = True) -> np.ndarray:
     """Return the steps that cross an outline or a polyline, as n × 2 cells."""
     lines = [np.stack([points[:-1], points[1:]], axis=1) for form, points in shapes if form is Form.POLYLINE]
     rings = [_ring(shape) for shape in shapes if shape.form is not Form.POLYLINE]
@@ -60,7 +60,7 @@ def outline_steps(shapes: list[Shape], size: tuple[int, int]) -> np.ndarray:
     owners, edges = owners[long_enough], edges[long_enough]
     outward = _outward(owners, edges)
     steps = []
-    for margin, diagonal in ((_GROWTH, False), (-_SHRINKAGE, True)):
+    for margin, diagonal in ((_GROWTH, False), (-_SHRINKAGE if has_corners else _GROWTH, True)):
         keys = crossed_steps(np.concatenate([edges + margin * outward, *lines]), size)
         crossed = step_cells(np.unique(keys), size)
         steps.append(crossed[(crossed[:, 0] != crossed[:, 1]).all(axis=1) == diagonal])
@@ -165,10 +165,10 @@ def _rows_between(top: np.ndarray, bottom: np.ndarray, height: int) -> tuple[np.
     first, stop = np.ceil(top).clip(0, height).astype(np.int64), (np.floor(bottom) + 1).clip(0, height).astype(np.int64)
     if (stop - first).sum() > MAX_EDGE_ROWS:
         raise LimitError(f"the edges of the shapes pass more than the limit of {MAX_EDGE_ROWS:,} rows in all")
-    return _ranges(first, stop - first)
+    return ranges(first, stop - first)
 
 
-def _ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return all the numbers of many ranges, after the position of the range that each is from."""
     owner = np.repeat(np.arange(len(starts)), counts)
     return owner, np.arange(len(owner)) + (starts + counts - np.cumsum(counts))[owner]

@@ -62,7 +62,7 @@ def _paint(path: Path, legend: Legend, rules: Rules) -> _Map:
     infinite = flag(document, "infinite", False)
     beyond_tiles = [box for drawn in figures.values() for box in _open_ground(drawn, empty)] if infinite else []
 
-    canvas = Canvas(extent_of(document, tile_layers, beyond_tiles))
+    canvas = Canvas(extent_of(document, tile_layers, beyond_tiles), projection.grid)
     for position, layer in enumerate(layers):
         canvas.next_layer()
         with within(layer.place):
@@ -82,9 +82,9 @@ def _check_kind(document: Document) -> None:
             else "this is not a Tiled map (a Universal VTT map needs the extension .uvtt)"
         )
     orientation = field(document, "orientation", str, "orthogonal")
-    if orientation not in ("orthogonal", "isometric", "oblique"):
+    if orientation not in ("orthogonal", "isometric", "oblique", "hexagonal"):
         raise FileFormatError(
-            f"the map is {brief(orientation)}; only orthogonal, isometric and oblique maps are square grids"
+            f"the map is {brief(orientation)}; only orthogonal, isometric, oblique and hexagonal maps can be read"
         )
 
 

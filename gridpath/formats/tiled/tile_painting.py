@@ -8,14 +8,16 @@ from gridpath.formats.files import within
 from gridpath.formats.legends import distinct
 from gridpath.formats.tiled.canvas import Canvas
 from gridpath.formats.tiled.catalogue import Catalogue
+from gridpath.formats.tiled.hexagons import covered_spans, outline_steps
 from gridpath.formats.tiled.layers import TileLayer
 from gridpath.formats.tiled.meaning import SILENT, Meaning, Reading
 from gridpath.formats.tiled.projection import Projection
-from gridpath.formats.tiled.raster import clear_of, covered_spans, on_map, outline_steps
+from gridpath.formats.tiled.raster import clear_of, on_map
 from gridpath.formats.tiled.shapes import Shape
 from gridpath.formats.tiled.tile_data import ID_BITS
 from gridpath.formats.tiled.tilesets import Tilesets
 from gridpath.model.errors import FileFormatError
+from gridpath.model.layouts import SQUARE, is_shifted
 
 
 class _Stamp(NamedTuple):
@@ -46,9 +48,12 @@ def paint_tiles(
         with within(f"tile id {ids[position]}"):
             on_screen = tilesets.tile(int(ids[position])).shapes_in_layer(int(flipped_ids[position]), projection)
             shapes = [Shape(form, projection.cells(points + layer.offset) - layer.shift) for form, points in on_screen]
-            stamps[position] = _stamp(shapes, canvas.size), readings[choices[position]].shapes or SILENT
+            meaning = readings[choices[position]].shapes or SILENT
+            for shifted, stamp in enumerate(_stamps(shapes, canvas)):
+                stamps[2 * position + shifted] = stamp, meaning
     if stamps:
-        _press(stamps, positions, canvas)
+        shifted = 0 if canvas.grid == SQUARE else is_shifted(canvas.grid, *np.indices(canvas.size, sparse=True))
+        _press(stamps, (2 * positions.reshape(canvas.size).astype(np.int32) + shifted).reshape(-1), canvas)
 
 
 def _read(tile_id: int, layer: TileLayer, tilesets: Tilesets, catalogue: Catalogue) -> Reading:
@@ -59,15 +64,25 @@ def _read(tile_id: int, layer: TileLayer, tilesets: Tilesets, catalogue: Catalog
         return catalogue.read(tile.lineage + layer.lineage, has_shapes=bool(tile.shapes))
 
 
-def _stamp(shapes: list[Shape], map_size: tuple[int, int]) -> _Stamp:
+def _stamps(shapes: list[Shape], canvas: Canvas) -> list[_Stamp]:
+    """Return a tile's stamp and, on hexagons, the one that it has where it is shifted."""
+    if canvas.grid == SQUARE:
+        return [_stamp(shapes, canvas.size, SQUARE)]
+    lines = canvas.grid[-1]
+    shifted = [Shape(form, points + ((0, 0.5) if lines == "r" else (0.5, 0))) for form, points in shapes]
+    return [_stamp(shapes, canvas.size, f"odd-{lines}"), _stamp(shifted, canvas.size, f"even-{lines}")]
+
+
+def _stamp(shapes: list[Shape], map_size: tuple[int, int], grid: str) -> _Stamp:
     """Work out a tile's shapes once, on a patch that has a cell to spare around them."""
     points = np.concatenate([shape.points for shape in shapes])
     limit = np.array(map_size)  # whatever is farther from the tile is off the map
     corner = (np.floor(points.min(axis=0)) - 1).clip(-limit, limit).astype(np.int64)
+    corner -= corner % 2  # so that the same hexagons are shifted
     far_corner = (np.ceil(points.max(axis=0)) + 1).clip(-limit, limit).astype(np.int64)
     height, width = np.maximum(far_corner - corner, 1).tolist()
     shapes = [Shape(form, points - corner) for form, points in shapes]
-    covered, steps = covered_spans(shapes, (height, width)).cells(), outline_steps(shapes, (height, width))
+    covered, steps = covered_spans(shapes, (height, width), grid).cells(), outline_steps(shapes, (height, width), grid)
     return _Stamp(np.stack(np.divmod(covered, width), axis=1) + corner, clear_of(steps, covered, width) + corner)
 
 

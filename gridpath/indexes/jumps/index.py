@@ -31,6 +31,8 @@ class Jumps(Index):
         grid = graph.grid
         if grid.unusual * _CELLS_FOR_EACH_UNUSUAL > grid.cells or not graph.blueprint.is_flat or not grid.pace:
             return False
+        if grid.is_hexagonal:
+            return False
         return 1e-290 < grid.usual_price and (grid.second in (0, 1) or NUDGE <= grid.second <= 1 - NUDGE)
 
     @classmethod

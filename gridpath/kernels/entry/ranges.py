@@ -1,48 +1,74 @@
 """Which cells are in range of which."""
 
+from ...compiler.bundle import Bundle, Int32s, Int64s, bundle
 from ...compiler.jit import helper, inline, kernel
 from ..ask import RANGED_MARK, Ask, Seeds
-from ..geometry.bodies import body_cell, body_size, side_at
-from ..geometry.cells import line_count, line_of, neighbour, window
+from ..geometry.bodies import body_cell, body_size, extent, side_at
+from ..geometry.cells import coordinates, neighbour
 from ..geometry.directions import DOWN, EAST, NORTH, UP
-from ..geometry.sight import in_range, sees
+from ..geometry.light import casts_shadows, list_surroundings
+from ..geometry.ranges import Body, in_range, whole_of
+from ..geometry.tiles import Circuit, Strip, add_source, list_strip, strip_width
 from ..grid import INF, Grid
+from ..rules.ranges import has_block_in_range
 from ..search.trips import SLICE
 from ..status import FULL_FOUND, MOST_EFFORT, PAUSED, TOO_MUCH_EFFORT
 from ..work import Work
 from .creatures import Answers
 
 
+@bundle
+class Threats(Bundle):
+    """Some areas, and for each cell how many of them have it in range."""
+
+    cells: Int32s
+    offsets: Int64s  # where each area begins, and where the last ends
+    done: int  # how many areas have been counted
+    counts: Int32s
+    has_circuit: bool
+    circuit: Circuit
+    strip: Strip
+
+
+@inline
+def _pause(work: Work) -> int:
+    meter = work.meter
+    if meter.effort <= meter.pause_at:
+        return 0
+    meter.pause_at = meter.effort + SLICE
+    return TOO_MUCH_EFFORT if meter.effort > MOST_EFFORT else PAUSED
+
+
 @helper
-def _list_around(grid: Grid, work: Work, ask: Ask, source: int, value: float, bodies: bool) -> int:
-    """Add to the found cells those that have `source` in range: every cell, or the places for `bodies`."""
-    found, meter, within = work.found, work.meter, ask.goal.within
-    box = window(grid, source, within + grid.size - 1 if bodies else within, within, within)
-    for line in range(found.next_line, line_count(box)):
-        if meter.effort > meter.pause_at:
-            found.next_line, meter.pause_at = line, meter.effort + SLICE
-            return TOO_MUCH_EFFORT if meter.effort > MOST_EFFORT else PAUSED
-        meter.effort += 1 + ((box[5] - box[4]) >> 2)
-        for cell in line_of(grid, box, line):
-            if found.is_listed[cell]:
-                continue
-            if bodies:
-                if grid.price[cell] == INF or not in_range(grid, meter, ask.goal, cell, side_at(grid, cell), source):
-                    continue
-            elif ask.goal.needs_sight and not sees(grid, meter, source, cell):
-                continue
+def _list_around(grid: Grid, work: Work, ask: Ask, source: int, whole: Body, value: float, bodies: bool) -> int:
+    """Add to the found cells those that have `source`, of `whole`, in range: every cell, or the places for `bodies`."""
+    found, meter, light, goal = work.found, work.meter, work.light, ask.goal
+    more = grid.size - 1 if bodies else 0
+    is_cast = goal.needs_sight and casts_shadows(grid) and not more
+    if not found.next_candidate:
+        list_surroundings(grid, meter, light, source, goal.within + more, is_cast)
+    for number in range(found.next_candidate, light.count):
+        cell = light.cells[number]
+        if found.is_listed[cell] or (bodies and grid.price[cell] == INF):
+            continue
+        if meter.effort > meter.pause_at and number:
+            found.next_candidate = number
+            return _pause(work)
+        body = (cell, side_at(grid, cell) if more else 1)
+        if in_range(grid, meter, goal, body, source, whole, goal.needs_sight and not is_cast):
             if found.count == len(found.cell):
                 return FULL_FOUND
             found.is_listed[cell], found.cell[found.count], found.value[found.count] = 1, cell, value
             found.count += 1
-    found.next_line = 0
-    return 0
+    found.next_candidate = 0
+    found.next_source += 1
+    return _pause(work)
 
 
 @inline
 def _begin(work: Work) -> None:
     if not work.meter.is_paused:
-        work.found.count = work.found.next_source = work.found.next_line = work.meter.effort = 0
+        work.found.count = work.found.next_source = work.found.next_candidate = work.meter.effort = 0
         work.meter.pause_at = SLICE
 
 
@@ -60,8 +86,8 @@ def find_places_in_range(grid: Grid, work: Work, ask: Ask, goals: Seeds) -> int:
     found, status = work.found, 0
     _begin(work)
     while not status and found.next_source < len(goals.cells) and found.count < grid.cells:
-        status = _list_around(grid, work, ask, goals.cells[found.next_source], goals.values[found.next_source], True)
-        found.next_source += not status
+        cell, value = goals.cells[found.next_source], goals.values[found.next_source]
+        status = _list_around(grid, work, ask, cell, whole_of(ask.goal, found.next_source, cell), value, True)
     return _end(work, status)
 
 
@@ -74,28 +100,86 @@ def _is_surrounded(grid: Grid, work: Work, cell: int) -> bool:
     return True
 
 
-@kernel
-def count_threats(grid: Grid, work: Work, ask: Ask, area: Seeds, counts: Answers, first: int, last: int) -> int:
-    """Add 1 to the count of each cell in range of a body on one of `area.cells[first:last]`."""
+@inline
+def _list_cell_by_cell(grid: Grid, work: Work, ask: Ask, cells: Int32s, first: int, last: int) -> int:
     found, status, parts = work.found, 0, grid.size * grid.size
-    _begin(work)
+    # Without sight, what a cell amid the area reaches, the rim reaches too.
+    rim_will_do = not (grid.size > 1 or grid.is_hexagonal or ask.goal.needs_sight or ask.goal.least > 0)
     for number in range(first, last):
-        work.goal_marks[area.cells[number]] = RANGED_MARK
+        work.goal_marks[cells[number]] = RANGED_MARK
     while not status and found.next_source < (last - first) * parts and found.count < grid.cells:
-        position, part = area.cells[first + found.next_source // parts], found.next_source % parts
-        count, width = body_size(grid, position, side_at(grid, position))
-        # Without sight, what a cell amid the area reaches, the rim reaches too; the cell itself is counted below.
-        if part < count and (grid.size > 1 or ask.goal.needs_sight or not _is_surrounded(grid, work, position)):
-            status = _list_around(grid, work, ask, body_cell(grid, position, width, part), 0.0, False)
-        found.next_source += not status
+        position, part = cells[first + found.next_source // parts], found.next_source % parts
+        body = (position, side_at(grid, position))
+        count, width = body_size(grid, position, body[1])
+        if part >= count or (rim_will_do and found.is_listed[position] and _is_surrounded(grid, work, position)):
+            found.next_source += 1
+        elif rim_will_do and _is_surrounded(grid, work, position) and found.count < len(found.cell):
+            found.is_listed[position], found.cell[found.count] = 1, position
+            found.count += 1
+        else:
+            status = _list_around(grid, work, ask, body_cell(grid, position, width, part), body, 0.0, False)
     for number in range(first, last):
-        work.goal_marks[area.cells[number]] = 0
-        counts.each[area.cells[number]] += not status and not found.is_listed[area.cells[number]]
-    for number in range(0 if status else found.count):
-        counts.each[found.cell[number]] += 1
-    return _end(work, status)
+        work.goal_marks[cells[number]] = 0
+    return status
+
+
+@helper
+def _list_by_tiles(grid: Grid, work: Work, threats: Threats, first: int, last: int) -> int:
+    """Return 1 if all is listed, 0 if a thin wall is too near for that, or FULL_FOUND."""
+    circuit, top, bottom, left, right = threats.circuit, grid.rows, 0, grid.cols, 0
+    for number in range(first, last):
+        _, row, col = coordinates(grid, threats.cells[number])
+        top, bottom, left, right = min(top, row), max(bottom, row), min(left, col), max(right, col)
+    height, right = min(bottom + grid.size, grid.rows) - top, min(right + grid.size, grid.cols)
+    if min((height + 2 * circuit.reach) * (right - left + 2 * circuit.reach), grid.cells) >= len(work.found.cell):
+        return FULL_FOUND
+    while left < right:
+        for number in range(first, last):
+            position = threats.cells[number]
+            (_, row, col), (rows, cols) = coordinates(grid, position), extent(grid, position, side_at(grid, position))
+            for down in range(rows):
+                for across in range(cols):
+                    add_source(circuit, threats.strip, row + down - top, col + across - left)
+        width = min(strip_width(circuit), right - left)
+        if not list_strip(grid, work.found, circuit, threats.strip, (top, left), (height, width)):
+            return 0
+        left += width
+    return 1
 
 
 @kernel
-def has_sight(grid: Grid, work: Work, a: int, b: int) -> bool:
-    return sees(grid, work.meter, a, b)
+def count_threats(grid: Grid, work: Work, ask: Ask, threats: Threats) -> int:
+    """For each area, add 1 to the count of each cell in range of a body on one of its cells."""
+    found, effort = work.found, 0
+    while threats.done < len(threats.offsets) - 1:
+        first, last, status = threats.offsets[threats.done], threats.offsets[threats.done + 1], 0
+        if effort > SLICE:
+            return PAUSED
+        _begin(work)
+        if threats.has_circuit and not work.meter.is_paused and first < last:
+            status = _list_by_tiles(grid, work, threats, first, last)
+        status = min(status, 0) if status else _list_cell_by_cell(grid, work, ask, threats.cells, first, last)
+        for number in range(0 if status else found.count):
+            threats.counts[found.cell[number]] += 1
+        if _end(work, status):
+            return status
+        threats.done += 1
+        effort += work.meter.effort + 4 * found.count + 1
+    return 0
+
+
+@kernel
+def find_strikes(grid: Grid, work: Work, ask: Ask, area: Seeds, strikes: Answers) -> int:
+    """Turn each creature's slot into the first cell of an area from which it is in range, or -1."""
+    work.meter.effort = 0
+    for number in range(len(strikes.each)):
+        anchor, span = ask.crowd.anchor[strikes.each[number]], ask.crowd.span[strikes.each[number]]
+        strikes.each[number] = -1
+        for place in range(len(area.cells)):
+            position = area.cells[place]
+            if has_block_in_range(grid, work, ask, (position, side_at(grid, position)), anchor, span):
+                strikes.each[number] = position
+                break
+            if work.meter.effort > MOST_EFFORT:
+                return TOO_MUCH_EFFORT
+    return 0

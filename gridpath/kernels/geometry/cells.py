@@ -1,9 +1,10 @@
 """Where a flat index lies, what is beside it, and how far apart two are."""
 
 from ...compiler.bits import quotient
-from ...compiler.jit import inline
+from ...compiler.jit import helper, inline
 from ..grid import Box, Grid
 from ..switches import FLAT
+from .hexagons import hexagon_steps, is_shifted, point_of, steps_at
 
 NO_PARITY = -1  # for a distance in which every diagonal may be a cheap one
 Window = tuple[int, int, int, int, int, int]  # half-open ranges of levels, rows and columns
@@ -28,6 +29,8 @@ def on_map(grid: Grid, level: int, row: int, col: int) -> bool:
 
 @inline
 def has_neighbour(grid: Grid, level: int, row: int, col: int, direction: int) -> bool:
+    if grid.is_hexagonal and not (steps_at(grid, row, col) >> direction) & 1:
+        return False
     return on_map(grid, level + grid.d_level[direction], row + grid.d_row[direction], col + grid.d_col[direction])
 
 
@@ -43,6 +46,16 @@ def gaps(grid: Grid, a: int, b: int) -> tuple[int, int, int]:
     """Return the signed levels, rows and columns from one cell to another."""
     level, row, col = coordinates(grid, a)
     to_level, to_row, to_col = coordinates(grid, b)
+    return to_level - level, to_row - row, to_col - col
+
+
+@inline
+def point_gaps(grid: Grid, a: int, b: int) -> tuple[int, int, int]:
+    """Like `gaps`, between their points, by which lengths are measured; see `hexagons`."""
+    level, row, col = coordinates(grid, a)
+    to_level, to_row, to_col = coordinates(grid, b)
+    if grid.is_hexagonal:
+        (row, col), (to_row, to_col) = point_of(grid, row, col), point_of(grid, to_row, to_col)
     return to_level - level, to_row - row, to_col - col
 
 
@@ -68,6 +81,20 @@ def direction_between(grid: Grid, a: int, b: int) -> int:
     return direction_across(grid, levels, rows, cols)
 
 
+@helper
+def _straight_on_hexagons(grid: Grid, cell: int, direction: int) -> int:
+    _, row, col = coordinates(grid, cell)
+    d_row, d_col, onward = grid.d_row[direction], grid.d_col[direction], 2 * is_shifted(grid, row, col) - 1
+    d_row, d_col = d_row + onward * (grid.halves_rows & d_col), d_col + onward * (grid.halves_cols & d_row)
+    return direction_towards(grid, 0, d_row, d_col)
+
+
+@inline
+def straight_on(grid: Grid, cell: int, direction: int) -> int:
+    """Return the direction that keeps straight after a step into a cell."""
+    return _straight_on_hexagons(grid, cell, direction) if grid.is_hexagonal else direction
+
+
 @inline
 def step_length(grid: Grid, direction: int, odd: int) -> float:
     return grid.length[direction] if FLAT else grid.length[direction] + (odd & grid.flips[direction])
@@ -75,7 +102,7 @@ def step_length(grid: Grid, direction: int, odd: int) -> float:
 
 @inline
 def distance(grid: Grid, levels: int, rows: int, cols: int, odd: int) -> float:
-    """Return the length of a walk over open ground that closes three signed gaps."""
+    """Return the length of a walk over open ground that closes three signed gaps. On hexagons it is a lower bound."""
     longer, shorter = max(abs(rows), abs(cols)), min(abs(rows), abs(cols))
     if FLAT:
         return longer + grid.second * shorter
@@ -87,16 +114,30 @@ def distance(grid: Grid, levels: int, rows: int, cols: int, odd: int) -> float:
 
 
 @inline
+def distance_across(grid: Grid, levels: int, down: int, across: int, odd: int) -> float:
+    """Like `distance`, for the gaps between two points, and so exact on hexagons too."""
+    return float(hexagon_steps(grid, down, across)) if grid.is_hexagonal else distance(grid, levels, down, across, odd)
+
+
+@inline
 def distance_between(grid: Grid, a: int, b: int, odd: int) -> float:
-    levels, rows, cols = gaps(grid, a, b)
-    return distance(grid, levels, rows, cols, odd)
+    levels, down, across = point_gaps(grid, a, b)
+    return distance_across(grid, levels, down, across, odd)
+
+
+@inline
+def squared_length(grid: Grid, levels: int, down: int, across: int) -> int:
+    """Return the square of the straight line across the gaps between two points. On hexagons too, it is whole."""
+    if grid.is_hexagonal:
+        return (down * down * (1 + 2 * grid.halves_cols) + across * across * (1 + 2 * grid.halves_rows)) >> 2
+    return levels * levels + down * down + across * across
 
 
 @inline
 def squared_distance(grid: Grid, a: int, b: int) -> int:
     """Return the square of the straight line between two centres."""
-    levels, rows, cols = gaps(grid, a, b)
-    return levels * levels + rows * rows + cols * cols
+    levels, down, across = point_gaps(grid, a, b)
+    return squared_length(grid, levels, down, across)
 
 
 @inline

@@ -1,26 +1,45 @@
 """Lines of cells."""
 
-from ...compiler.jit import inline
+from ...compiler.jit import helper, inline
 from ..grid import Grid
-from .cells import direction_towards, sign
+from .cells import coordinates, direction_towards, point_gaps, sign
+from .hexagons import point_of
+from .sectors import direction_along, heading, hexagon_sector
 
 Gaps = tuple[int, int, int]
 
 
 @inline
-def line_steps(grid: Grid, gap: Gaps) -> int:
-    """Return how many steps the straight line across three signed gaps has."""
-    if grid.has_diagonals:
-        return max(abs(gap[0]), max(abs(gap[1]), abs(gap[2])))
-    return abs(gap[0]) + abs(gap[1]) + abs(gap[2])
+def line_between(grid: Grid, a: int, b: int) -> Gaps:
+    """Return what `line_steps` and `line_step` go by: three signed gaps or, on hexagons, a sector, rank and line."""
+    levels, down, across = point_gaps(grid, a, b)
+    return hexagon_sector(grid, down, across) if grid.is_hexagonal else (levels, down, across)
+
+
+@helper
+def _direction_from(grid: Grid, cell: int, number: int) -> int:
+    _, row, col = coordinates(grid, cell)
+    y, x = point_of(grid, row, col)
+    return direction_along(grid, y, x, heading(grid, number))
 
 
 @inline
-def line_step(grid: Grid, gap: Gaps, steps: int, lag: Gaps) -> tuple[int, Gaps]:
+def line_steps(grid: Grid, gap: Gaps) -> int:
+    """Return how many steps a straight line has."""
+    if grid.has_diagonals:
+        return max(abs(gap[0]), max(abs(gap[1]), abs(gap[2])))
+    return gap[1] if grid.is_hexagonal else abs(gap[0]) + abs(gap[1]) + abs(gap[2])
+
+
+@inline
+def line_step(grid: Grid, cell: int, gap: Gaps, steps: int, lag: Gaps) -> tuple[int, Gaps]:
     """Return the direction of a line's next step, and the new `lag`: how far each axis is behind, times `steps`."""
     level_lag, row_lag, col_lag = lag[0] + abs(gap[0]), lag[1] + abs(gap[1]), lag[2] + abs(gap[2])
     if grid.has_diagonals:
         on_level, on_row, on_col = int(2 * level_lag > steps), int(2 * row_lag > steps), int(2 * col_lag > steps)
+    elif grid.is_hexagonal:
+        veers = int(2 * col_lag > steps)
+        return _direction_from(grid, cell, gap[0] + veers), (0, 0, col_lag - veers * steps)
     else:
         on_col = int((col_lag >= row_lag) & (col_lag >= level_lag))
         on_row = (1 - on_col) & (row_lag >= level_lag)

@@ -3,6 +3,7 @@
 from ...compiler.jit import inline, kernel
 from ..grid import IGNORE, INF, STRICT, Box, Grid
 from .directions import EAST, NORTH, SOUTH, WEST
+from .hexagons import steps_at
 
 
 @inline
@@ -42,3 +43,7 @@ def mark_open_steps(grid: Grid, box: Box) -> None:
                 grid.exits[line * grid.cols + col] = _open_exits(grid, line * grid.cols + col, up, down, left, right)
             col = max(col + 1, grid.cols - 1)
         row = last_row + 1
+    for row in range(box.row_0, box.row_1 if grid.is_hexagonal else 0):
+        even, odd = steps_at(grid, row, 0), steps_at(grid, row, 1)
+        for col in range(box.col_0, box.col_1):
+            grid.exits[row * grid.cols + col] &= odd if col & 1 else even

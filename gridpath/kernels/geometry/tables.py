@@ -1,16 +1,28 @@
-"""The part of a grid that follows from the map's shape and the rules' diagonals and corners."""
+"""The part of a grid that follows from the map's shape and the rules' layout, diagonals and corners."""
 
 import math
 from typing import Any
 
 import numpy as np
 
+from ...compiler.jit import in_python
 from ..grid import DOWNWARD, IGNORE, LEVEL, LOOSE, STRICT, TIE, UPWARD, Grid
+from .cells import squared_length
 from .directions import LEVEL_DIRECTIONS, MOST_ORDERS, STEPS, axis_orders
+from .hexagons import point_of
+
+_HEXAGON_HEADINGS = (0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)  # in turn, where rows are shifted
+_SQUARE_CORNERS = (3, -3), (3, 3), (3, 3), (-3, 3)  # see `sectors.far_corner`
+_HEXAGON_CORNERS = (2, -2), (4, 2), (2, 4), (-2, 2)
+_point_of: Any = in_python(point_of)
+_squared_length: Any = in_python(squared_length)
 
 
-def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: int) -> Grid:
+def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: int, layout: str) -> Grid:
     """Return a grid with its dimensions and its table of steps, and no planes yet."""
+    is_hexagonal, shifts_rows = layout != "square", layout.endswith("-r")
+    if is_hexagonal:
+        diagonals, corners = "equal", "ignore"
     levels, rows, cols = (1, *shape)[-3:]
     cells = levels * rows * cols
     d_level, d_row, d_col = np.array(STEPS, np.int64).T.copy()
@@ -18,8 +30,8 @@ def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: 
     two, three = _diagonal_lengths(diagonals)
     orders = np.full((len(STEPS), MOST_ORDERS, 3), -1, np.int64)
     for direction in range(len(STEPS)):
-        found = axis_orders(direction)
-        orders[direction, : len(found), : axes[direction]] = found
+        found = [(direction,)] if is_hexagonal else axis_orders(direction)
+        orders[direction, : len(found), : len(found[0])] = found
     direction_of = np.full((3, 3, 3), -1, np.int64)
     direction_of[d_level + 1, d_row + 1, d_col + 1] = np.arange(len(STEPS))
     alternating = diagonals == "alternating"
@@ -45,14 +57,28 @@ def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: 
         price_start=np.array([LEVEL, UPWARD, DOWNWARD], np.int64)[d_level] * cells,
         orders=orders.reshape(-1),
         direction_of=direction_of.reshape(-1),
+        sectors=_sectors(is_hexagonal, shifts_rows).reshape(-1),
+        far_corners=np.array(_HEXAGON_CORNERS if is_hexagonal else _SQUARE_CORNERS, np.int64).reshape(-1),
+        is_hexagonal=is_hexagonal,
+        halves_rows=layout.endswith("-q"),
+        halves_cols=shifts_rows,
+        stagger=layout.startswith("even"),
         corners={"strict": STRICT, "loose": LOOSE, "ignore": IGNORE}[corners],
-        has_diagonals=diagonals != "none",
+        has_diagonals=diagonals != "none" and not is_hexagonal,
         alternating=alternating,
         parity_bits=alternating,
         steps_are_equal=bool(length.max() == 1 and not alternating),
         second=two - 1,
         third=three - two,
     )
+
+
+def _sectors(is_hexagonal: bool, shifts_rows: bool) -> Any:
+    if is_hexagonal:
+        headings = np.array(_HEXAGON_HEADINGS, np.int64)[:, :: 1 if shifts_rows else -1]
+        return np.hstack([headings, np.roll(headings, -2, axis=0)])
+    wedges = [((down, 0), (0, across)) for down in (1, -1) for across in (1, -1)]
+    return np.array([wedge[::order] for wedge in wedges for order in (1, -1)], np.int64)
 
 
 def _diagonal_lengths(diagonals: str | float) -> tuple[float, float]:
@@ -74,7 +100,10 @@ def direction_numbers(grid: Grid, sources: Any, targets: Any) -> Any:
 
 def squared_distances(grid: Grid, sources: Any, target: int) -> Any:
     """Return the square of the straight line from each of some cells to one."""
-    return sum(gap * gap for gap in _gaps(grid, sources, target))
+    shape = grid.levels, grid.rows, grid.cols
+    (levels, *cells), (level, *cell) = np.unravel_index(sources, shape), np.unravel_index(target, shape)
+    (ys, xs), (y, x) = _point_of(grid, *cells), _point_of(grid, *cell)
+    return _squared_length(grid, levels - level, ys - y, xs - x)
 
 
 def pushed_length(grid: Grid, direction: int, odd: int) -> float:

@@ -2,8 +2,8 @@
 
 from ...compiler.jit import helper, inline
 from ..ask import DOWNHILL, Ask
-from ..geometry.cells import gaps, squared_distance
-from ..geometry.lines import line_step, line_steps
+from ..geometry.cells import squared_distance
+from ..geometry.lines import line_between, line_step, line_steps
 from ..geometry.states import cell_in
 from ..grid import INF, TIE, Grid
 from ..rules.hops import step_via, take_step
@@ -20,13 +20,13 @@ from .writing import write_path
 def lay_line(grid: Grid, work: Work) -> int:
     """On a bare map, make the line to the goal the path, and note its cost if it is legal. Return 0 or FULL_PATH."""
     trip, path = work.trip, work.path
-    gap, lag, cell, cost = gaps(grid, trip.start, trip.goal), (0, 0, 0), trip.start, 0.0
+    gap, lag, cell, cost = line_between(grid, trip.start, trip.goal), (0, 0, 0), trip.start, 0.0
     steps = line_steps(grid, gap)
     if steps > len(path.via):
         return FULL_PATH
     path.first, path.origin, trip.line_cost = len(path.via) - steps, cell, INF
     for hop in range(path.first, len(path.via)):
-        direction, lag = line_step(grid, gap, steps, lag)
+        direction, lag = line_step(grid, cell, gap, steps, lag)
         if not (grid.exits[cell] >> direction) & 1:
             return 0
         cell, price = take_step(grid, cell, direction, False)
@@ -40,13 +40,13 @@ def lay_line(grid: Grid, work: Work) -> int:
 def _write_line(grid: Grid, work: Work, ask: Ask, towards: int, weight: float, first: int) -> int:
     """Write the line towards a cell, cut at its best ending. Return 1 if nothing is better, else 0 or a failure."""
     drawing, records = work.drawing, work.records
-    gap, lag = gaps(grid, work.trip.start, towards), (0, 0, 0)
+    gap, lag = line_between(grid, work.trip.start, towards), (0, 0, 0)
     steps, most = line_steps(grid, gap), min(work.trip.most, weight * (1 + 1e-6))
     if steps >= len(drawing.cells):
         return FULL_PATH
     drawing.cells[0] = work.trip.start
     for step in range(steps):
-        direction, lag = line_step(grid, gap, steps, lag)
+        direction, lag = line_step(grid, drawing.cells[step], gap, steps, lag)
         drawing.cells[step + 1] = drawing.cells[step] + grid.offset[direction]
     read_drawing(grid, work, ask, steps, most)
     end, least = -1, INF

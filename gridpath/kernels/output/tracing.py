@@ -3,7 +3,7 @@
 from ...compiler.bits import lowest_bit
 from ...compiler.jit import helper, inline
 from ..ask import Ask
-from ..geometry.cells import gaps
+from ..geometry.cells import gaps, straight_on
 from ..geometry.directions import AXIS_STEPS
 from ..geometry.lines import first_leg, last_leg
 from ..geometry.states import body_of, cell_in, danger_of
@@ -86,12 +86,12 @@ def _prepend_hop(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
     path, entries = work.path, steps_from(grid, state, True)
     axes = AXIS_STEPS if grid.has_diagonals and not grid.second else 0
     is_after_step = path.first < len(path.via) and not path.via[path.first] & KIND_MASK
-    heading = 1 << (direction_in(path.via[path.first]) ^ 1) if is_after_step else 0
-    straight_on = entries & heading & (axes if axes else -1)
-    others = entries & (axes | heading) & ~straight_on
-    while straight_on | others:
-        back = lowest_bit(straight_on if straight_on else others & axes if others & axes else others)
-        straight_on, others = 0, others & ~(1 << back)
+    heading = 1 << straight_on(grid, state, direction_in(path.via[path.first]) ^ 1) if is_after_step else 0
+    unbent = entries & heading & (axes if axes else -1)
+    others = entries & (axes | heading) & ~unbent
+    while unbent | others:
+        back = lowest_bit(unbent if unbent else others & axes if others & axes else others)
+        unbent, others = 0, others & ~(1 << back)
         previous = _equal_parent(grid, work, ask, state, back)
         if previous >= 0:
             return prepend(path, previous, step_via(back ^ 1, 1))

@@ -4,7 +4,7 @@ from ...compiler.bits import lowest_bit
 from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.bodies import danger_at
-from ..geometry.cells import step_length
+from ..geometry.cells import step_length, straight_on
 from ..geometry.directions import AXIS_STEPS, LEVEL_DIRECTIONS, NORTH, UP
 from ..geometry.states import cell_in, split, state_of
 from ..grid import LANDING_SHIFT, RUN_UP, TAKEOFF, Grid
@@ -52,6 +52,7 @@ def unfold_leap(grid: Grid, work: Work, origin: int, via: int) -> int:
         price = step_length(grid, run, odd) * grid.leap_price[place]
         odd ^= grid.flips[run]
         set_step(work, step, state_of(grid, here, odd, 0), price, grid.leap_notes[place] | MIDWAY | AIRBORNE)
+        run = straight_on(grid, here, run)
     end, price = take_step(grid, state_of(grid, here, odd, 0), landing, False)
     set_step(work, count, end, price, grid.notes[cell_in(grid, end)])
     return count + 1
@@ -73,7 +74,7 @@ def add_leaps_from(grid: Grid, work: Work, ask: Ask, state: int) -> None:
     origin = cell_in(grid, state)
     runs = grid.leap_exits[origin] & RUNS if grid.flags[origin] & TAKEOFF else 0
     while runs:
-        run = UP if lowest_bit(runs) == RUN_UP else lowest_bit(runs)
+        run = take_off = UP if lowest_bit(runs) == RUN_UP else lowest_bit(runs)
         runs &= runs - 1
         here, count, least = origin, 0, 0.0
         while _may_run(grid, here, run):
@@ -82,11 +83,12 @@ def add_leaps_from(grid: Grid, work: Work, ask: Ask, state: int) -> None:
             least += grid.leap_price[_in_air(grid, run, here)]
             if not _may_leap_on(grid, work, ask, here, count, least):
                 break
+            run = straight_on(grid, here, run)
             landings = (grid.leap_exits[here] >> LANDING_SHIFT) & (AXIS_STEPS if run == UP else 1 << run)
             while landings:
                 landing = lowest_bit(landings)
                 if least + grid.price[here + grid.offset[landing]] <= with_tolerance(grid.pace):  # most fail this
-                    _add_leap(grid, work, state, _via(run, count, landing), False)
+                    _add_leap(grid, work, state, _via(take_off, count, landing), False)
                 landings &= landings - 1
 
 
@@ -98,7 +100,7 @@ def add_leaps_to(grid: Grid, work: Work, ask: Ask, state: int) -> None:
         if not (0 <= last < grid.cells and (grid.leap_exits[last] >> (LANDING_SHIFT + landing)) & 1):
             continue
         for upward in range(2 if landing >= NORTH and grid.levels > 1 else 1):
-            run = UP if upward else landing
+            run = UP if upward else straight_on(grid, last, landing ^ 1) ^ 1
             here, count, least = last, 0, 0.0
             while _may_run(grid, here - grid.offset[run], run):
                 count += 1
@@ -109,3 +111,4 @@ def add_leaps_to(grid: Grid, work: Work, ask: Ask, state: int) -> None:
                 if grid.flags[here] & TAKEOFF:
                     origin = state_of(grid, here, odd ^ ((count + 1) & grid.flips[run]), 0)
                     _add_leap(grid, work, origin, _via(run, count, landing), True)
+                run = straight_on(grid, here, run ^ 1) ^ 1

@@ -3,6 +3,7 @@
 from ...compiler.jit import helper, inline
 from ..ask import AT_CELL, AT_MARKS, DOWNHILL, NEAR_CELL, Ask
 from ..geometry.cells import NO_PARITY, Window, distance, window
+from ..geometry.hexagons import hexagon_steps_into
 from ..geometry.states import block_of, split
 from ..grid import INF, LINK, Box, Grid
 from ..hooks import index_bound, prime_index
@@ -83,6 +84,8 @@ def take_aim(grid: Grid, work: Work, ask: Ask) -> None:
 def distance_to_goal(grid: Grid, work: Work, state: int, odd: int) -> float:
     frame = work.aim.frame
     level, row, col = block_of(grid, state)
+    if grid.is_hexagonal:
+        return float(hexagon_steps_into(grid, row, col, frame))
     if BARE:
         return distance(grid, 0, row - frame.row_0, col - frame.col_0, 0)
     above = 0 if FLAT or grid.descend_cost < INF else level - frame.level_1 + 1

@@ -3,27 +3,24 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.ask import Goal, Guide, Seeds
-from ...kernels.entry.creatures import Answers
-from ...kernels.entry.ranges import count_threats
+from ...kernels.ask import Guide
 from ...kernels.grid import TELEPORT_MODE
-from ...model import GridpathError, World
+from ...model import GridpathError, World, ranges
 from ...model.cells import Cell, Indices, cell_of, cells_of, index_of
 from ..given import given_steps
 from ..goals import Range
 from ..planning import plan_moves
 from ..routing import search
-from ..runtime.asks import BARE_ASK
 from ..runtime.session import NO_CELLS, Int32s, Session
 from ..runtime.snapshots import WorldSnapshot
 from ..spreading import COARSE_BAND, with_bands
 from ..terms import in_moves
+from ..threats import count_areas, strikes
 from .drawable import Drawable
 from .route import Route, item_number, join_moves, sliced, split_moves
 
@@ -129,9 +126,22 @@ class Area(Collection[Cell], Drawable):
         assert moves is not None
         return moves[0] if len(moves) == 1 else join_moves(moves)
 
-    def mask(self, within_cells: int | None = None, sight: bool = True) -> NDArray[np.bool_]:
+    def mask(self, within_cells: float | ranges.Range | None = None, sight: bool = True) -> NDArray[np.bool_]:
         """Return a map-shaped mask of the cells or, with `within_cells`, of all that the mover could have in range."""
-        return _count(self._terms, [(self._chunk.indices, [0, len(self)])], Range.of(within_cells, sight), np.bool_)
+        groups, reach = (
+            [(self._chunk.indices, np.array([0, len(self)]))],
+            Range.of(within_cells, sight, self.world.rules),
+        )
+        return count_areas(self._terms.snapshot, groups, reach, np.bool_)
+
+    def targets(self, within_cells: float | ranges.Range = 1, sight: bool = True) -> dict[str, Cell]:
+        """Return the cheapest cell to strike from, for each creature in range that is neither the mover nor an ally.
+
+        Of several moves, the fewest come first. Creatures are where they stood when the area was found.
+        """
+        reach, indices = Range.of(within_cells, sight, self.world.rules), self._chunk.indices
+        cheapest_first = indices[np.lexsort((indices, self.costs, self.moves))]
+        return self._terms.snapshot.answer(strikes, self._place, cheapest_first, reach)
 
     @cached_property
     def _members(self) -> frozenset[int]:
@@ -192,39 +202,16 @@ class Areas(Sequence[Area], Drawable):
             return self._chunks[0].costs
         return np.concatenate([np.zeros(0), *(chunk.costs for chunk in self._chunks)])
 
-    def counts(self, within_cells: int | None = None, sight: bool = True) -> Int32s:
+    def counts(self, within_cells: float | ranges.Range | None = None, sight: bool = True) -> Int32s:
         """Return a map of how many areas hold each cell or, with `within_cells`, could have it in range."""
         bounds = [*self._firsts, len(self)]
         groups = [
-            (chunk.indices, (self.offsets[first : last + 1] - self.offsets[first]).tolist())
+            (chunk.indices, self.offsets[first : last + 1] - self.offsets[first])
             for chunk, first, last in zip(self._chunks, bounds, bounds[1:], strict=False)
         ]
-        return _count(self._terms, groups, Range.of(within_cells, sight), np.int32)
+        return count_areas(self._terms.snapshot, groups, Range.of(within_cells, sight, self.world.rules), np.int32)
 
 
 def _read_only(array: Any) -> Any:
     array.flags.writeable = False
     return array
-
-
-def _count(terms: Terms, groups: list[tuple[Int32s, list[int]]], reach: Range, dtype: Any) -> Any:
-    """Count the areas that reach each cell. Each group is some areas' indices, and where each area starts in them."""
-    shape = terms.snapshot.world.shape
-    counts = np.zeros(shape, dtype if reach.within is None else np.int32)
-    if reach.within is None:
-        for indices, _ in groups:
-            np.add.at(counts.reshape(-1), indices, dtype(1))
-        return counts
-    ask, answers = (
-        BARE_ASK.but(goal=Goal(within=reach.within, needs_sight=reach.sight)),
-        Answers(each=counts.reshape(-1)),
-    )
-
-    def count(session: Session) -> None:
-        for indices, offsets in groups:
-            area = Seeds(cells=np.require(indices, requirements="W"))  # unpickling may have left it read-only
-            for first, last in pairwise(offsets):
-                session.run(count_threats, ask, area, answers, first, last)
-
-    terms.snapshot.answer(count, among_creatures=False)
-    return counts.astype(dtype, copy=False)

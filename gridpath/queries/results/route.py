@@ -25,12 +25,13 @@ _STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
 
 
 class Setting:
-    """What the records of one finder's routes refer to."""
+    """What the records of one finder's routes refer to, from one edit to the next."""
 
-    __slots__ = ("mover", "rules", "shape", "world")
+    __slots__ = ("mover", "rules", "shape", "source", "world")
 
-    def __init__(self, world: World, mover: Mover) -> None:
+    def __init__(self, world: World, mover: Mover, source: Any = None) -> None:
         self.world: World | None = world
+        self.source = source  # what `WorldSnapshot.of` needs
         self.shape, self.rules, self.mover = world._ground.shape, world._rules, mover
 
     @property
@@ -200,6 +201,22 @@ class Route(Sequence[Cell], Drawable):
         affordable = np.searchsorted(records["cost"], ceiling, side="right")
         length = int(np.flatnonzero(records["note"][:affordable] & MAY_END)[-1]) + 1
         return self if length == len(self) else Route(self._bytes[: length * _SIZE], self._setting, False)
+
+    def waypoints(self, radius: float = 0) -> Indices:
+        """Return some of the cells, both ends among them, for a sprite that moves at any angle.
+
+        A disc of `radius` cells can slide straight from each to the next, past no wall, foe or cell that is closed to
+        the mover, or dearer or more dangerous than the worst on the stretch that it replaces. A step that is too tight
+        for that stays, as do both ends of a link, leap, teleport or change of level. The world is as it was when the
+        route was found, and a pickled route has none.
+
+        >>> import gridpath as gp
+        >>> gp.Pathfinder(gp.World.from_text("....#\\n....#\\n###..")).route((0, 0), (2, 4)).waypoints().tolist()
+        [[0, 0], [1, 3], [2, 3], [2, 4]]
+        """
+        from ..waypoints import waypoint_mask
+
+        return self.cells[waypoint_mask(self, radius)]
 
     @property
     def _records(self) -> Any:

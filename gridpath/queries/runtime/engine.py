@@ -1,6 +1,7 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
 import threading
+import weakref
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -40,12 +41,13 @@ class Engine:
         self, world: World, mover: Mover, ground: Ground, danger: Ground = NO_DANGER, for_sight: bool = False
     ) -> None:
         self.world, self.mover, self.ground, self.roster, self.own_danger = world, mover, ground, world._roster, danger
-        self.shape, self.setting, self._for_sight = ground.shape, Setting(world, mover), for_sight
+        self.shape, self._for_sight = ground.shape, for_sight
         self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
         self.snapshot: WorldSnapshot | None = None
         self.seen, self._is_torn = _CATCHING_UP, False  # torn: catching up was interrupted
         self._forget_threads()
         with world._guard.lock:
+            self._note_setting()
             self._build()
             self._finish()
 
@@ -92,6 +94,7 @@ class Engine:
                         pass
                 with self.world._guard.lock:
                     was_torn, self._is_torn = self._is_torn, True
+                    self._note_setting()
                     if was_torn or not self._follow():
                         self._build()
                     self._finish()
@@ -138,6 +141,15 @@ class Engine:
             self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
             session.close()
         return True
+
+    def _note_setting(self) -> None:
+        """A route keeps the world as it is now, but not this engine."""
+        if self._for_sight:
+            self.setting = Setting(self.world, self.mover)
+            return
+        danger = None if self.own_danger is NO_DANGER else self.own_danger.snapshot()
+        source = weakref.ref(self), self.ground, self.ground.snapshot(), self.roster.snapshot(), danger
+        self.setting = Setting(self.world, self.mover, source)
 
     def _note_asks(self) -> None:
         graph = self.graph

@@ -11,6 +11,7 @@ from ...model.creatures import WHO
 from ...model.ground import Ground
 from ...model.packing import pack, unpack
 from ...model.store import Parts, Snapshot, Store
+from ..results.route import Setting
 from .asks import Asks
 from .engine import NO_DANGER, Engine
 from .session import Session
@@ -29,6 +30,15 @@ class WorldSnapshot:
         """The caller holds the world's lock."""
         self.engine, self._ground, self._roster = engine, engine.ground.snapshot(), engine.roster.snapshot()
         self._danger = None if engine.own_danger is NO_DANGER else engine.own_danger.snapshot()
+
+    @classmethod
+    def of(cls, setting: Setting) -> "WorldSnapshot":
+        """Return that of a route, whose finder may be gone."""
+        assert setting.world is not None
+        snapshot = cls.__new__(cls)
+        engine, ground, snapshot._ground, snapshot._roster, snapshot._danger = setting.source
+        snapshot.engine = engine() or Engine(setting.world, setting.mover, ground)
+        return snapshot
 
     @property
     def world(self) -> World:

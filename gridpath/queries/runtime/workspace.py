@@ -57,7 +57,9 @@ class Workspace:
                 gathering=_ints(LANES),
             ),
             enclosure=parts.Enclosure(inside=np.zeros(cells, np.uint8), cells=_ints(cells + 1)),
-            light=parts.Light(cells=_ints(cells + 4 * (rows + cols)), low=_lines(rows, cols), high=_lines(rows, cols)),
+            light=parts.Light(
+                cells=_ints(cells + 4 * (rows + cols) + 1), low=_lines(rows, cols), high=_lines(rows, cols)
+            ),
             steps=parts.Steps(state=_ints(steps), note=_ints(steps), price=np.empty(steps)),
             found=parts.Found(is_listed=np.zeros(cells, np.uint8)),
             outcomes=_ints(_TRIPS_A_CALL),
@@ -140,7 +142,7 @@ def _ints(count: int) -> NDArray[np.int32]:
 
 
 def _lines(rows: int, cols: int) -> NDArray[np.float64]:
-    return np.empty(2 * max(rows, cols) + 2)
+    return np.empty(2 * min(rows + cols, 8 * min(rows, cols)))
 
 
 class Pool:
