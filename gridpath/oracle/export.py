@@ -43,7 +43,7 @@ def to_networkx(finder: Any) -> Any:
     oracle = Oracle.of(finder)
     crowd, teleport = Crowd(oracle.body), oracle.mover.teleport
     states = StateGraph(oracle.hops, crowd, Terms(oracle.mover.caution), oracle.max_edges)
-    alternating = oracle.ground.rules.diagonals == "alternating"
+    alternating = oracle.ground.alternates
     uses = math.inf if teleport and teleport.uses == math.inf else 0
     body, graph = oracle.body, nx.DiGraph()
     origins = {origin for cell in oracle.ground.cells for origin in body.origins(cell)}

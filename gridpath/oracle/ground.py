@@ -204,7 +204,7 @@ class Ground:
         return {other for other in nearby if not sight or self.line_of_effect(cell, other)}
 
     def in_range(self, body: Iterable[Cell], within_cells: Within, sight: bool) -> tuple[set[Cell], set[Cell]]:
-        """Return the cells near enough to some cell of a body and, with `sight`, in its line of effect; and those too near."""
+        """Return the cells near enough to a body (with `sight`, in its line of effect too), and those too near."""
         span = within_cells if isinstance(within_cells, Range) else Range(within_cells)
         near, too_near = set(), set()
         for cell in body:

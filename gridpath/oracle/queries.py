@@ -283,6 +283,15 @@ class Oracle:
             mask[cell] = True
         return mask
 
+    def strikes(self, start: Place, ends: Iterable[Cell], within_cells: Within, sight: bool) -> dict[Name, set[Cell]]:
+        """Return, for each of `Area.targets`, all those of an area's `ends` that have it in range."""
+        own, team = own_creature(self.body, start), self.mover.team
+        others = [
+            it.name for it in self.ground.figures.values() if it.name not in own and (team is None or it.team != team)
+        ]
+        places = {name: self.targets(name, within_cells, sight).intersection(ends) for name in others}
+        return {name: cells for name, cells in places.items() if cells}
+
     def stand(
         self, start: Place, *, odd_diagonal: bool = False, breath_left: float | None = None, crowd: Crowd | None = None
     ) -> Trail:

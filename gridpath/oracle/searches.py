@@ -136,7 +136,7 @@ def to_any(
         arrived = best(ends[cell] for cell in goals if cell in ends)
         if arrived or closest_to is None:
             return arrived
-        gaps = {cell: sum((a - b) ** 2 for a, b in zip(cell, closest_to, strict=True)) for cell in ends}
+        gaps = {cell: round(crowd.body.ground.distance(cell, closest_to, "circle") ** 2) for cell in ends}
         least = min(gaps.values())
         return best(ends[cell]._replace(complete=False) for cell in ends if gaps[cell] == least)
 

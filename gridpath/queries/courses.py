@@ -13,7 +13,9 @@ from ..kernels.entry.downhill import has_way_down
 from ..kernels.geometry.tables import squared_distances
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.crowd import ALLIES, FOES
-from ..model import InvalidValueError
+from ..model import InvalidValueError, World
+from ..model.cells import Shape
+from ..model.layouts import SQUARE
 from .approaching import closest_cells
 from .goals import Goals, Range, resting_places
 from .places import cell_at, only
@@ -50,14 +52,19 @@ def _have_a_way(session: Session, ask: Ask, weights: Floats, origins: Int32s, at
     return has_way
 
 
+def _layout_of(world: World) -> tuple[Shape, str, bool]:
+    """Return what decides the meaning of a state."""
+    return world.shape, world.rules.grid, world.rules.grid == SQUARE and world.rules.diagonals == "alternating"
+
+
 def courses_down(
     session: Session, ask: Ask, field: Field, origins: Int32s, make_way: Callable[[Any], None]
 ) -> list[Course]:
     grid, descent = session.grid, field._descent
-    if field.world.shape != session.engine.shape or (field.world.rules.diagonals == "alternating") != grid.alternating:
-        raise InvalidValueError("The field was made for a world of another shape or with other diagonals.")
-    if field.world.rules.grid != session.engine.world.rules.grid:
-        raise InvalidValueError("The field was made for a world with another grid.")
+    if _layout_of(field.world) != _layout_of(session.engine.world):
+        raise InvalidValueError(
+            "The field was made for a world of another shape, or with another grid or other diagonals."
+        )
     weights, values, endings = descent.slopes.weights, descent.slopes.values, np.asarray(descent.seeds.by_cell)
     if len(weights) != grid.cells * grid.layers:  # it is for a mover of another size
         weights = np.tile(values, grid.layers)

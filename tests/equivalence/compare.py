@@ -3,14 +3,30 @@
 from hypothesis import assume, event, note
 
 import gridpath as gp
-from equivalence import compare_areas, compare_chases, compare_fields, compare_packs, compare_routes, compare_special
+from equivalence import (
+    compare_areas,
+    compare_chases,
+    compare_fields,
+    compare_packs,
+    compare_routes,
+    compare_special,
+    compare_waypoints,
+)
 from equivalence.questions import Asker
 from equivalence.scenes import call_text
 from gridpath.oracle import Oracle
 
 MAX_EDGES = 25_000  # about a third of a second for the oracle
 
-_MODULES = compare_routes, compare_areas, compare_fields, compare_packs, compare_chases, compare_special
+_MODULES = (
+    compare_routes,
+    compare_areas,
+    compare_fields,
+    compare_packs,
+    compare_chases,
+    compare_special,
+    compare_waypoints,
+)
 COMPARISONS = {
     name: next(getattr(module, name) for module in _MODULES if hasattr(module, name))
     for name in vars(Asker)

@@ -22,10 +22,12 @@ def assert_area(oracle, area, best, start, budget, options):
         route = area.route(cell)
         assert (route[-1], route.cost, route.danger) == (cell, near(best[cell].cost), near(best[cell].danger))
         assert len(route.checks) == best[cell].checks, f"{list(route)}"
-        assert_straight_if_as_good(list(route), [straight_line(route[0], cell)], best[cell], along)
+        assert_straight_if_as_good(
+            list(route), [straight_line(route[0], cell, oracle.ground.hexagons)], best[cell], along
+        )
         if best[cell].moves <= 1:
             legal_move(oracle, route, start, budget, options.get("stop"), **leg_of(options))
-        elif oracle.ground.rules.diagonals != "alternating":  # the route does not say where its moves reset the parity
+        elif not oracle.ground.alternates:  # the route does not say where its moves reset the parity
             replay(oracle, route, oracle.stand(start), several_moves=True)
 
 
@@ -50,6 +52,16 @@ def threats(finder, oracle, starts, **options):
     for area, mask in zip(areas, masks, strict=True):
         np.testing.assert_array_equal(area.mask(**options), mask)
     np.testing.assert_array_equal(areas.counts(**options), np.sum(masks, axis=0))
+
+
+def targets(finder, oracle, start, within_cells=1, sight=True, **options):
+    best = oracle.reach(start, **options).answer()
+    found = finder.reach(start, **options).targets(within_cells, sight)
+    expected = oracle.strikes(start, best, within_cells, sight)
+    assert found.keys() == expected.keys()
+    for name, cell in found.items():
+        moves, cost = min((best[other].moves, best[other].cost) for other in expected[name])
+        assert cell in expected[name] and (best[cell].moves, best[cell].cost) == (moves, near(cost))
 
 
 def distances(finder, oracle, sources, **options):

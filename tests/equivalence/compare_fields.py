@@ -84,7 +84,7 @@ def steps_from(oracle, start, crowd):
 
 def depends_on_the_way(oracle):
     holds_breath = oracle.lungs.full < math.inf and oracle.ground.tagged("underwater")
-    return holds_breath or oracle.ground.rules.diagonals == "alternating"
+    return holds_breath or oracle.ground.alternates
 
 
 def after_editing(finder, edits):

@@ -42,7 +42,8 @@ def assert_optimal(oracle, found, best, start, goals, options):
         assert_straight_if_as_good(trail.cells, lines, best, along)
     else:
         goal = cell_of(oracle.body, goals[0])
-        assert math.dist(trail.end, goal) == near(math.dist(best.end, goal))
+        own, least = (oracle.ground.distance(end, goal, "circle") for end in (trail.end, best.end))
+        assert own == near(least)
 
 
 def lines_to(oracle, start, goals, end, options):
@@ -82,7 +83,7 @@ def exported(finder, oracle, start, goal):
     limited = oracle.lungs.full < math.inf or (oracle.mover.teleport and oracle.mover.teleport.uses < math.inf)
     if limited or oracle.ground.figures or not oracle.body.can_be(start):
         return
-    graph, alternating = gp.to_networkx(finder), oracle.ground.rules.diagonals == "alternating"
+    graph, alternating = gp.to_networkx(finder), oracle.ground.alternates
 
     def nodes_at(cell, parities):
         places = [cell if it.origin == cell else (cell, it.origin) for it in oracle.body.stances_at(cell)]

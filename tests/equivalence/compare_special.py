@@ -1,12 +1,19 @@
 """Comparisons for sight, single teleports and forced movement."""
 
+import math
+
 from equivalence.replay import near
+from gridpath.oracle.geometry import cells_of
 
 
 def sight(finder, oracle, cell):
     seen = {other for other in oracle.ground.cells if oracle.ground.sight(cell, other)}
     assert {other for other in oracle.ground.cells if finder.world.sight(cell, other)} == seen
     assert {other for other in oracle.ground.cells if finder.world.sight(other, cell)} == seen
+
+
+def visible(finder, oracle, cell, within_cells=math.inf):
+    assert cells_of(finder.world.visible(cell, within_cells)) == oracle.ground.visible(cell, within_cells)
 
 
 def teleports(finder, oracle, start):

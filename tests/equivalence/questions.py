@@ -46,15 +46,25 @@ class Asker:
     def _maybe(self, chance, **makers):
         return {name: make() for name, make in makers.items() if self.options and self.rng.random() < chance}
 
+    def _within(self):
+        rng, shapes = (
+            self.rng,
+            [None, "steps", "circle", *([] if self.oracle.ground.hexagons else ["square", "diamond"])],
+        )
+        if rng.random() < 0.5:
+            return rng.choice([0, 1, 1, 2, 3, 5])
+        most = rng.choice([1, 1.5, 2, 3, 3.5, 7, math.inf])
+        return gp.Range(most, least=min(rng.choice([0, 0, 1, 2, 2, 2.5]), most), shape=rng.choice(shapes))
+
     def _range(self):
-        within = self._maybe(0.3, within_cells=lambda: self.rng.choice([0, 1, 1, 2, 3, 5]))
+        within = self._maybe(0.35, within_cells=self._within)
         return within | self._maybe(0.15, sight=lambda: False)
 
     def _breath(self):
         return self.rng.choice([0, 1.5, 3, 5, 100])
 
     def _leg(self):
-        odd = self.oracle.ground.rules.diagonals == "alternating"
+        odd = self.oracle.ground.alternates
         return self._maybe(0.25, odd_diagonal=lambda: odd, breath_left=self._breath)
 
     def _way(self):
@@ -63,7 +73,9 @@ class Asker:
     def _moves(self):
         return self._maybe(0.35, moves=lambda: self.rng.randint(2, 4), stop=self._mask)
 
-    def _direction(self):
+    def _direction(self, cell):
+        if self.oracle.ground.hexagons:
+            return self.rng.choice([(0, 0), *self.oracle.ground.steps_from(cell)])
         return tuple(self.rng.choice([-1, 0, 1] if side > 2 else [-1, 0, 0, 0, 0, 1]) for side in self.shape)
 
     def route(self):
@@ -92,6 +104,9 @@ class Asker:
     def threats(self):
         return {"starts": self._some(self._start, 3), **self._range(), **self._range()}
 
+    def targets(self):
+        return {"start": self._start(), **self._range(), **self._range(), **self._moves()}
+
     def distances(self):
         return {"sources": self._some(self._goal, 3), **self._maybe(0.3, limit=self._budget)}
 
@@ -112,8 +127,8 @@ class Asker:
         edits = [
             ("set_terrain", (cell, gp.LEGEND[rng.choice("###.3+")]), {}),
             ("set_danger", (cell, rng.choice([0, 4])), {}),
-            ("set_wall", neighbours(rng, self.shape), {}),
-            ("set_door", neighbours(rng, self.shape), {}),
+            ("set_wall", neighbours(rng, self.oracle.ground), {}),
+            ("set_door", neighbours(rng, self.oracle.ground), {}),
         ]
         return rng.choices(edits, [4, 1, 2, 1])[0]
 
@@ -138,7 +153,9 @@ class Asker:
         stance = self.rng.choice(self.oracle.body.stances_at(cells[0]))
         for _ in range(self.rng.randrange(8)):
             hops = self.oracle.hops.leaving(stance, False)
-            stray = tuple(np.clip(np.add(cells[-1], self._direction()), 0, np.subtract(self.shape, 1)).tolist())
+            stray = tuple(
+                np.clip(np.add(cells[-1], self._direction(cells[-1])), 0, np.subtract(self.shape, 1)).tolist()
+            )
             if hops and self.rng.random() < 0.9:
                 mode = self.rng.choice(sorted({hop.mode for hop in hops}))  # so that the rare kinds get their turn
                 hop = self.rng.choice([hop for hop in hops if hop.mode == mode])
@@ -150,20 +167,28 @@ class Asker:
     def sight(self):
         return {"cell": any_cell(self.rng, self.shape)}
 
+    def visible(self):
+        return {**self.sight(), **self._maybe(0.6, within_cells=self._within)}
+
+    def waypoints(self):
+        return {"start": self._start(), "goal": self._cell(), "radius": self.rng.choice([0, 0, 0.2, 0.45, 0.5, 1.2])}
+
     def teleports(self):
         return {"start": self._start()}
 
     def push(self):
-        direction = next(way for way in iter(self._direction, None) if any(way))
+        start = self._start()
+        cell = start if isinstance(start, tuple) else self.figures[start].cell
+        direction = next(way for way in iter(lambda: self._direction(cell), None) if any(way))
         return {
-            "start": self._start(),
+            "start": start,
             "direction": direction,
             "distance": self.rng.choice([self._budget(), self._budget(), math.inf]),
             "willing": self.rng.random() < 0.5,
         }
 
     def drift(self):
-        flow = np.reshape([self._direction() for _ in range(math.prod(self.shape))], (*self.shape, -1))
+        flow = np.reshape([self._direction(cell) for cell in np.ndindex(self.shape)], (*self.shape, -1))
         return {"start": self._start(), "flow": flow, "distance": 2 * self._budget()}
 
     def fall(self):

@@ -10,6 +10,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import gridpath as gp
+from gridpath.oracle.hexagons import Hexagons
 
 COST_RANGES = {
     "uniform": lambda rng: 1,
@@ -21,6 +22,7 @@ COST_RANGES = {
 }
 DIAGONALS = ["none", "equal", "equal", "exact", "exact", "alternating", "alternating", 1.5, 1, 2, 1.25]
 CORNERS = ["strict", "loose", "ignore"]
+HEXAGONS = ["odd-r", "even-r", "odd-q", "even-q"]
 TEAMS = ["red", "red", "blue", None]
 SPARE_LETTERS = "abcdefghijklmopqrstuvxyzABCDEFGIJKMNOPQRSTUVWXYZ"
 
@@ -102,10 +104,13 @@ def any_cell(rng, shape):
     return tuple(rng.randrange(side) for side in shape)
 
 
-def neighbours(rng, shape):
+def neighbours(rng, world):
+    shape, grid = world.shape, world.rules.grid
     cell = any_cell(rng, shape)
     around = product(*(range(max(at - 1, 0), min(at + 2, side)) for at, side in zip(cell, shape, strict=True)))
     others = [other for other in around if other != cell]
+    if grid != "square":
+        return cell, rng.choice([other for other in others if other in Hexagons(grid).neighbours(cell)])
     straight = [other for other in others if math.dist(cell, other) == 1]
     return cell, rng.choice(straight if rng.random() < 0.75 else others)
 
@@ -122,21 +127,23 @@ def patchwork(rng, shape, background, pick, share):
     return grid
 
 
-def bare_scene(rng, shape, cost_range):
+def bare_scene(rng, shape, cost_range, grid="square"):
     """One layer and nothing else: where the engine takes its fast paths."""
     scale = rng.choice([1, 1, 1, 3, 1e-3, 0.1])
     costs = patchwork(rng, shape, 1.0, lambda: COST_RANGES[cost_range](rng), 1) * scale
     costs[patchwork(rng, shape, False, lambda: True, rng.choice([0, 0.05, 0.15, 0.3, 0.45]))] = 0
     variant = {
+        "grid": grid,
         "diagonals": rng.choice([*DIAGONALS, "exact", "equal", "none"]),
         "corners": rng.choice(["strict", *CORNERS]),
     }
     return Scene("PLAIN", variant, costs, mover={"speed": rng.randint(2, 9) * scale}, prepared=rng.random() < 0.5)
 
 
-def tabletop_scene(rng, shape, cost_range, features):
+def tabletop_scene(rng, shape, cost_range, features, grid="square"):
+    features = [feature for feature in features if grid == "square" or feature != "large"]
     preset = rng.choice(["PLAIN", "SQUARES", "SQUARES", "TERIOCK", "TERIOCK"])
-    variant = _rule_changes(rng, features)
+    variant = _rule_changes(rng, features) | {"grid": grid}
     unit = variant.get("cell_size", getattr(gp, preset).cell_size)
     letters = "##" + "".join(LETTERS.get(feature, "") for feature in features) + "LH_" * (len(shape) == 3)
     legend = _variations(rng, letters + "....", cost_range, features)
@@ -146,17 +153,17 @@ def tabletop_scene(rng, shape, cost_range, features):
     if len(shape) == 3 and rng.random() < 0.6:  # floors everywhere would keep the levels apart
         background[1:] = rng.choice([letter for letter in letters if letter in "_wH%"])
         choices += "..."
-    grid = patchwork(rng, shape, background, lambda: rng.choice(choices), share)
-    scene = Scene(preset, variant, grid, legend, mover=_mover(rng, features, unit), prepared=rng.random() < 0.25)
+    cells = patchwork(rng, shape, background, lambda: rng.choice(choices), share)
+    scene = Scene(preset, variant, cells, legend, mover=_mover(rng, features, unit), prepared=rng.random() < 0.25)
     world = scene.world()
     for feature in sorted(EDITS.keys() & features):
-        for _ in range(rng.randint(1, 2 + min(grid.size // 6, 12))):
+        for _ in range(rng.randint(1, 2 + min(cells.size // 6, 12))):
             method, args, kwargs = edit = EDITS[feature](rng, world, scene.mover)
             with contextlib.suppress(gp.GridpathError):  # a creature that does not fit
                 getattr(world, method)(*args, **kwargs)
                 scene.edits.append(edit)
     if "own danger" in features:
-        scene.own_danger = [(any_cell(rng, shape), rng.choice([1, 5, 2.5])) for _ in range(1 + grid.size // 6)]
+        scene.own_danger = [(any_cell(rng, shape), rng.choice([1, 5, 2.5])) for _ in range(1 + cells.size // 6)]
     return scene
 
 
@@ -246,22 +253,23 @@ def _mover(rng, features, unit):
 
 
 def _wall(rng, world, mover):
-    return "set_wall", neighbours(rng, world.shape), {"see_through": rng.random() < 0.35}
+    return "set_wall", neighbours(rng, world), {"see_through": rng.random() < 0.35}
 
 
 def _door(rng, world, mover):
-    pair = rng.choice(sorted(world.walls)) if world.walls and rng.random() < 0.2 else neighbours(rng, world.shape)
+    pair = rng.choice(sorted(world.walls)) if world.walls and rng.random() < 0.2 else neighbours(rng, world)
     return "set_door", (*pair, rng.random() < 0.85), {}
 
 
 def _link(rng, world, mover):
-    ends = neighbours(rng, world.shape) if rng.random() < 0.3 else (any_cell(rng, world.shape) for _ in "ab")
+    ends = neighbours(rng, world) if rng.random() < 0.3 else (any_cell(rng, world.shape) for _ in "ab")
     return "link", (*ends, world.rules.cell_size * rng.choice([0, 1, 1, 2, 0.5, 7])), {"both_ways": rng.random() < 0.5}
 
 
 def _creature(rng, world, mover):
     twin = {"team": mover.get("team"), "size": mover.get("size", 1)}
-    kind = twin if rng.random() < 0.5 else {"team": rng.choice(TEAMS), "size": rng.choice([1, 1, 1, 2, 3])}
+    sizes = [1, 1, 1, 2, 3] if world.rules.grid == "square" else [1]
+    kind = twin if rng.random() < 0.5 else {"team": rng.choice(TEAMS), "size": rng.choice(sizes)}
     name = next(name for number in range(len(world.creatures) + 1) if (name := f"c{number}") not in world.creatures)
     return "place", (name, any_cell(rng, world.shape)), kind | {"share": rng.random() < 0.15}
 
@@ -276,22 +284,24 @@ seeded = st.integers(0, 2**32).map(random.Random)
 cost_ranges = st.sampled_from(list(COST_RANGES))
 
 
-def shapes(rng, longest):
-    """Return one row, one column, a rectangle or a few levels."""
+def shapes(rng, longest, grid):
+    """Return one row, one column, a rectangle or, of squares, a few levels."""
     side, flat, tall = rng.randint(2, 2 * longest), rng.randint(2, longest), rng.randint(2, longest)
     levels = rng.randint(2, 4), rng.randint(1, 1 + longest // 2), rng.randint(1, 2 + longest // 2)
-    return rng.choices([(1, side), (side, 1), (flat, tall), levels], [1, 1, 8, 6])[0]
+    return rng.choices([(1, side), (side, 1), (flat, tall), levels], [1, 1, 8, 6 * (grid == "square")])[0]
 
 
 @st.composite
-def tabletop_scenes(draw, *required):
+def tabletop_scenes(draw, *required, hexagons=False):
     rng = draw(seeded)
+    grid = rng.choice(HEXAGONS) if hexagons else "square"
     # Hypothesis favours small sets and can shrink them; the extras keep the combinations rich.
     features = {*required, *draw(st.sets(st.sampled_from(FEATURES))), *rng.sample(FEATURES, draw(st.integers(0, 5)))}
-    return tabletop_scene(rng, shapes(rng, 7), draw(cost_ranges), sorted(features))
+    return tabletop_scene(rng, shapes(rng, 7, grid), draw(cost_ranges), sorted(features), grid)
 
 
 @st.composite
-def bare_scenes(draw, longest=12):
+def bare_scenes(draw, longest=12, hexagons=False):
     rng = draw(seeded)
-    return bare_scene(rng, shapes(rng, longest), draw(st.just("uniform") | cost_ranges))
+    grid = rng.choice(HEXAGONS) if hexagons else "square"
+    return bare_scene(rng, shapes(rng, longest, grid), draw(st.just("uniform") | cost_ranges), grid)

@@ -15,6 +15,7 @@ from equivalence.scenes import (
     COST_RANGES,
     EDITS,
     FEATURES,
+    HEXAGONS,
     any_cell,
     bare_scene,
     call_text,
@@ -27,7 +28,7 @@ from gridpath.oracle import Oracle
 SHAPES = [(5, 140), (140, 5), (70, 70), (3, 66), (66, 3), (6, 7), (8, 8), (3, 4, 5), (2, 2, 66)]
 SLOW_FOR_THE_ORACLE = {"breath", "teleports"}
 QUERIES = ["route", "route", "route", "nearest", "reach", "distances", "field", "measure", "push"]
-SMALL_WORLD_QUERIES = ["sight", "threats"]  # windows tell these apart
+SMALL_WORLD_QUERIES = ["sight", "visible", "threats"]  # windows tell these apart
 MAX_EDGES = 90_000  # 70 × 70 cells with alternating diagonals
 
 
@@ -40,6 +41,8 @@ def _facts(route, area, field, start):
     """Return all that some results say, including what they work out only when asked."""
     return (
         _route_facts(route),
+        route and route.waypoints().tolist(),
+        area.targets(2),
         route and _route_facts(route.truncate(route.cost / 2)),
         (sorted(zip(area, area.costs.tolist(), strict=True)), area.mask(within_cells=2).tolist()),
         [_route_facts(area.route(cell)) for cell in sorted(area)[-3:]],
@@ -55,8 +58,11 @@ class LivingWorld(RuleBasedStateMachine):
         small = math.prod(shape) < 100
         features = [it for it in rng.sample(FEATURES, 5) if small or it not in SLOW_FOR_THE_ORACLE]
         self.bare = bare or shape == (70, 70)
+        grid = rng.choice(HEXAGONS) if len(shape) == 2 and rng.random() < 0.3 else "square"
         self.scene = (
-            bare_scene(rng, shape, cost_range) if self.bare else tabletop_scene(rng, shape, cost_range, features)
+            bare_scene(rng, shape, cost_range, grid)
+            if self.bare
+            else tabletop_scene(rng, shape, cost_range, features, grid)
         )
         note(repr(self.scene))
         self.finder, self.cost_range, self.small = self.scene.finder(), cost_range, small

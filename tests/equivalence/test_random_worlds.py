@@ -12,6 +12,8 @@ NEEDS = {
     "advance": ["creatures"],
     "field_steps": ["creatures"],
     "sight": ["walls"],
+    "visible": ["walls"],
+    "targets": ["creatures"],
     "chase": ["creatures"],
     "pack_chase": ["creatures"],
 }
@@ -29,10 +31,14 @@ FAST_QUERIES = [
 ]
 
 
+each_grid = pytest.mark.parametrize("hexagons", [False, True], ids=["squares", "hexagons"])
+
+
+@each_grid
 @pytest.mark.parametrize("query", COMPARISONS)
 @given(data=st.data(), rng=seeded)
-def test_on_worlds_that_combine_the_rules(query, data, rng):
-    ask_about(data.draw(tabletop_scenes(*NEEDS.get(query, []))), query, rng, times=3)
+def test_on_worlds_that_combine_the_rules(query, hexagons, data, rng):
+    ask_about(data.draw(tabletop_scenes(*NEEDS.get(query, []), hexagons=hexagons)), query, rng, times=3)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +47,7 @@ def test_on_worlds_that_combine_the_rules(query, data, rng):
         *[(query, "large walls") for query in ("route", "plan", "reach", "field", "measure", "following")],
         *[(query, "checks creatures") for query in ("route", "plan", "reach", "field_route")],
         *[("chase", f"creatures {feature}") for feature in ("large", "breath", "danger", "rubble")],
+        ("targets", "creatures large"),
         ("push", "cliffs air"),
         ("teleports", "teleports air walls"),
         ("flee", "danger air"),
@@ -51,7 +58,14 @@ def test_where_a_rule_matters_most(query, features, data, rng):
     ask_about(data.draw(tabletop_scenes(*features.split())), query, rng, times=3)
 
 
+@pytest.mark.parametrize("query", ["route", "field", "measure"])
+@given(scene=tabletop_scenes("leaps", "air", "walls", hexagons=True), rng=seeded)
+def test_leaps_over_hexagons(query, scene, rng):
+    ask_about(scene, query, rng, times=3)
+
+
+@each_grid
 @pytest.mark.parametrize("query", FAST_QUERIES)
-@given(scene=bare_scenes(), rng=seeded, options=st.booleans())
-def test_on_one_bare_layer(query, scene, rng, options):
-    ask_about(scene, query, rng, times=3, options=options)
+@given(data=st.data(), rng=seeded, options=st.booleans())
+def test_on_one_bare_layer(query, hexagons, data, rng, options):
+    ask_about(data.draw(bare_scenes(hexagons=hexagons)), query, rng, times=3, options=options)

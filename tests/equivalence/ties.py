@@ -6,20 +6,23 @@ from gridpath.oracle.basics import tied
 from gridpath.oracle.crowd import cell_of
 
 
-def straight_line(start, goal):
+def straight_line(start, goal, hexagons=None):
     """Return the cells nearest to the segment, or `None` if it passes midway between two."""
-    steps = max(abs(b - a) for a, b in zip(start, goal, strict=True))
+    steps = hexagons.steps(start, goal) if hexagons else max(abs(b - a) for a, b in zip(start, goal, strict=True))
+    if hexagons:
+        start, goal = hexagons.axial(start), hexagons.axial(goal)
     points = [
         [a + Fraction(i * (b - a), steps or 1) for a, b in zip(start, goal, strict=True)] for i in range(steps + 1)
     ]
     if any(coordinate.denominator == 2 for point in points for coordinate in point):
         return None
-    return [tuple(map(round, point)) for point in points]
+    cells = [tuple(map(round, point)) for point in points]
+    return list(map(hexagons.cell, cells)) if hexagons else cells
 
 
 def line_towards(oracle, origin, goal, arrivals):
     """Return the straight line to the goal's own cell, cut at the first of `arrivals`, or `None` if it has none."""
-    line = straight_line(origin, cell_of(oracle.body, goal)) or []
+    line = straight_line(origin, cell_of(oracle.body, goal), oracle.ground.hexagons) or []
     return next((line[: index + 1] for index, cell in enumerate(line) if cell in arrivals), None)
 
 

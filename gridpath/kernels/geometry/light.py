@@ -19,7 +19,7 @@ _HAIR = 1e-15  # relative: a shadow this wide takes out one slope
 
 @inline
 def _slope(grid: Grid, rank: int, line: int, corner: int, sign: int) -> float:
-    """Return the slope to a far corner of a cell or, with the sign -1, to the opposite one. Equal ratios round alike."""
+    """Return the slope to a far corner of a cell or, with the sign -1, its opposite. Equal ratios round alike."""
     ranks, lines = far_corner(grid, corner)
     return (SIXTHS * line + sign * lines) / (SIXTHS * rank + sign * ranks)
 
