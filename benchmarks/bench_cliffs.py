@@ -42,9 +42,8 @@ def closest_to_a_creature(finder, world):
 
 def ringed_hero(finder, world):
     world.place("hero", (20, 26))
-    terrain.populate(
-        world, [(row, col) for row in (19, 20, 21) for col in (25, 26, 27) if (row, col) != (20, 26)], "orcs"
-    )
+    ring = [(row, col) for row in (19, 20, 21) for col in (25, 26, 27) if (row, col) != (20, 26)]
+    terrain.populate(world, ring, "orcs")
     return lambda: finder.route((20, 20), "hero")
 
 

@@ -14,7 +14,7 @@ MUD = 3  # times the cell's cost
 
 
 class Game:
-    """A foe stands on every second route. The peer has the foes as walls, and is told on which side of the goal to end."""
+    """A foe stands on every second route. The peer has the foes as walls, and is told where by the goal to end."""
 
     def __init__(
         self, costs: np.ndarray, routes: int, prepare: Callable[[gp.Pathfinder], object] | None = None

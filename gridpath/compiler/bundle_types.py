@@ -78,13 +78,22 @@ def _keep_apart(instruction: Any, builder: Any, family: str) -> Any:
     return instruction
 
 
+def _load_reference(builder: Any, pointer: Any) -> Any:
+    """Only Python sets a field that is an address, so no call or store in a kernel can change it."""
+    loaded = builder.load(pointer)
+    loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return loaded
+
+
 def _load(context: Any, builder: Any, pointer: Any, kind: Any, family: str) -> Any:
+    if isinstance(kind, BundleType):
+        return _load_reference(builder, pointer)
     if not isinstance(kind, PlaneType):
         return context.data_model_manager[kind].from_data(builder, _keep_apart(builder.load(pointer), builder, family))
     plane = ir.Constant(pointer.type.pointee, ir.Undefined)
     for member in (0, 1):
-        loaded = builder.load(builder.gep(pointer, [_I32(0), _I32(member)], inbounds=True))
-        plane = builder.insert_value(plane, _keep_apart(loaded, builder, family), member)
+        loaded = _load_reference(builder, builder.gep(pointer, [_I32(0), _I32(member)], inbounds=True))
+        plane = builder.insert_value(plane, loaded, member)
     return plane
 
 

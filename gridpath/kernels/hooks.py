@@ -2,7 +2,7 @@
 
 from ..compiler.jit import hook
 from .ask import Ask
-from .grid import Grid
+from .grid import INF, Grid
 from .work import Work
 
 
@@ -14,7 +14,7 @@ def prime_index(grid: Grid, work: Work, ask: Ask) -> None:
 @hook
 def index_bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
     """Return a lower bound on the cost from a state to the goal."""
-    return 0.0
+    return -INF
 
 
 @hook

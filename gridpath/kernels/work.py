@@ -28,8 +28,7 @@ class Queue(Bundle):
     bucket: int
     floor: float
     size: int
-    used: int
-    spare: int
+    spare: int  # every entry that is in no bucket is on this list
 
 
 @bundle

@@ -37,4 +37,5 @@ def _set_linkage(module: Any, exported: tuple[str, ...], linkage: str) -> None:
 def _pass_builder() -> Any:
     options = binding.create_pipeline_tuning_options(speed_level=int(config.OPT))
     options.loop_vectorization, options.slp_vectorization = bool(config.LOOP_VECTORIZE), bool(config.SLP_VECTORIZE)
+    options.loop_unrolling = False  # most loops here run once or twice
     return binding.create_pass_builder(target_context().codegen()._tm, options)

@@ -5,8 +5,6 @@ import struct
 import numpy as np
 
 from ...compiler.jit import inline
-from ..geometry.cells import coordinates
-from ..grid import Grid
 from ..work import Records
 
 # `cost` and `danger` are running totals of the move. `held` is the breath held, as a cost.
@@ -16,6 +14,8 @@ _COST, _DANGER, _HELD = (RECORD.fields[name][1] // 8 for name in ("cost", "dange
 _NOTE, _CELL = (RECORD.fields[name][1] // 4 for name in ("note", "cell"))  # type: ignore[index]
 
 read_record = struct.Struct("=dddi3i").unpack_from  # gives its fields in that order, with the cell's three last
+
+Totals = tuple[float, float, float]  # cost, danger and held
 
 # Marks in a record's note, beside its step's mode and check.
 MAY_END, CROWDED, TUMBLED, SUBMERGED, ODD, OPENS_MOVE = (1 << bit for bit in range(22, 28))
@@ -28,13 +28,11 @@ def has_room(records: Records, count: int) -> bool:
 
 
 @inline
-def put_record(grid: Grid, records: Records, cell: int, note: int) -> None:
-    """Add a record with the running totals as they stand."""
-    floats, ints = _FLOATS * records.count, _INTS * records.count
-    records.floats[floats + _COST], records.floats[floats + _DANGER] = records.cost, records.danger
-    records.floats[floats + _HELD], records.ints[ints + _NOTE] = records.held, note
-    records.ints[ints + _CELL], records.ints[ints + _CELL + 1], records.ints[ints + _CELL + 2] = coordinates(grid, cell)
-    records.count += 1
+def put_record(records: Records, number: int, cell: tuple[int, int, int], note: int, totals: Totals) -> None:
+    floats, ints = _FLOATS * number, _INTS * number
+    records.floats[floats + _COST], records.floats[floats + _DANGER], records.floats[floats + _HELD] = totals
+    records.ints[ints + _CELL], records.ints[ints + _CELL + 1], records.ints[ints + _CELL + 2] = cell
+    records.ints[ints + _NOTE] = note
 
 
 @inline

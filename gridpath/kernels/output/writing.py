@@ -3,9 +3,9 @@
 from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.bodies import body_flags, danger_at
-from ..geometry.cells import direction_between
+from ..geometry.cells import coordinates, direction_between
 from ..geometry.states import cell_in, split
-from ..grid import FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at
+from ..grid import DC_SHIFT, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at
 from ..rules.breath import breathe
 from ..rules.crowd import ALLIES, FOES, SHARERS, may_end, occupants
 from ..rules.hops import (
@@ -29,7 +29,7 @@ from ..work import Work
 from .records import CROWDED, MAY_END, ODD, OPENS_MOVE, SUBMERGED, TUMBLED, has_room, put_record, restate_held
 
 
-@inline
+@helper
 def write_step(grid: Grid, work: Work, ask: Ask, state: int, note: int, price: float) -> int:
     """Add the record of one step, or of a move's start, for which `price` is the movement that the last one left.
 
@@ -54,7 +54,10 @@ def write_step(grid: Grid, work: Work, ask: Ask, state: int, note: int, price: f
     if side < grid.size or some & TIGHT or others & (FOES | ALLIES | SHARERS):
         note |= CROWDED
     note |= SUBMERGED * (every & WET != 0) | ODD * split(grid, state)[1] | MIDWAY * is_passing(grid, state)
-    put_record(grid, records, cell, note & ~AIRBORNE)
+    put_record(
+        records, records.count, coordinates(grid, cell), note & ~AIRBORNE, (records.cost, records.danger, records.held)
+    )
+    records.count += 1
     return NEEDS_LABELS if records.held > ask.breath.lungs else status
 
 
@@ -92,24 +95,55 @@ def _prefer_steps(grid: Grid, work: Work, ask: Ask, source: int, count: int) -> 
 
 
 @inline
-def _write_run(grid: Grid, work: Work, ask: Ask, state: int, via: int) -> int:
-    """An index may have taken no account of what has changed, so each step is checked."""
-    direction, status = direction_in(via), 0
-    for _ in range(above_direction(via)):
-        if not (grid.exits[state] >> direction) & 1:
-            return NEEDS_SEARCH
-        state, price = take_step(grid, state, direction, False)
-        status = min(status, write_step(grid, work, ask, state, note_at(grid, state), price))
-    return status
+def _is_remarkable(grid: Grid, ask: Ask, cell: int, note: int) -> bool:
+    if len(grid.flags) and (grid.flags[cell] & (WET | TIGHT) or note >> DC_SHIFT):
+        return True
+    if BARE:
+        return False
+    return (ask.has_crowd and (ask.has_claims or ask.crowd.occupied[cell] != 0)) or danger_at(grid, cell, 1) > 0
+
+
+@inline
+def _write_runs(grid: Grid, work: Work, ask: Ask, hop: int) -> tuple[int, int]:
+    """Write the runs of plain steps from one on, and return the status and the next hop.
+
+    An index may have taken no account of what has changed, so each step is checked.
+    """
+    path, records = work.path, work.records
+    cell = path.state[hop - 1] if hop > path.first else path.origin
+    _, row, col = coordinates(grid, cell)
+    count, totals, status = records.count, (records.cost, records.danger, records.held), 0
+    while not status and hop < len(path.via) and (BARE or path.via[hop] & KIND_MASK == BY_STEP):
+        direction, steps = direction_in(path.via[hop]), above_direction(path.via[hop])
+        if not has_room(records, count - records.count + steps):
+            return FULL_RECORDS, hop
+        offset, d_row, d_col, length = (
+            grid.offset[direction],
+            grid.d_row[direction],
+            grid.d_col[direction],
+            grid.length[direction],
+        )
+        for _ in range(steps):
+            if not (grid.exits[cell] >> direction) & 1:
+                return NEEDS_SEARCH, hop
+            cell, row, col = cell + offset, row + d_row, col + d_col
+            note, price = note_at(grid, cell), length * grid.price[cell]
+            if _is_remarkable(grid, ask, cell, note):
+                records.count, (records.cost, records.danger, records.held) = count, totals
+                status = min(status, write_step(grid, work, ask, cell, note, price))
+                totals = records.cost, records.danger, records.held
+            else:
+                totals = totals[0] + price, totals[1], 0.0
+                put_record(records, count, (0, row, col), note | MAY_END, totals)
+            count += 1
+        hop += 1
+    records.count, (records.cost, records.danger, records.held) = count, totals
+    return status, hop
 
 
 @inline
 def _write_hop(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: int) -> int:
     steps, status, count = work.steps, 0, 1
-    if FLAT and (BARE or via & KIND_MASK == BY_STEP):
-        return (
-            _write_run(grid, work, ask, source, via) if has_room(work.records, above_direction(via)) else FULL_RECORDS
-        )
     if via == BY_RESTING:
         set_step(work, 0, target, work.trip.budget - work.records.cost if ask.breath.lungs < INF else 0.0, OPENS_MOVE)
     else:
@@ -128,13 +162,16 @@ def _write_hop(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: 
 def write_path(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     """Write the path from the record `first` on. Return 0 or a failure."""
     path, records = work.path, work.records
-    records.count, state = first, path.origin
+    records.count, hop = first, path.first
     if not has_room(records, 1):
         return FULL_RECORDS
-    write_start(grid, work, ask, state)
-    for hop in range(path.first, len(path.via)):
-        status = _write_hop(grid, work, ask, state, path.state[hop], path.via[hop])
+    write_start(grid, work, ask, path.origin)
+    while hop < len(path.via):
+        if BARE or (FLAT and path.via[hop] & KIND_MASK == BY_STEP):
+            status, hop = _write_runs(grid, work, ask, hop)
+        else:
+            source = path.state[hop - 1] if hop > path.first else path.origin
+            status, hop = _write_hop(grid, work, ask, source, path.state[hop], path.via[hop]), hop + 1
         if status or records.cost > work.trip.most:
             return status if status else NEEDS_LABELS
-        state = path.state[hop]
     return 0

@@ -30,6 +30,7 @@ _FINE, _COARSE = 64, 8  # buckets for the cheapest step, in A* and in Dijkstra
 _PATIENT = 1 - 2 / _FINE  # a heuristic this much too low puts every step into a later bucket, so nothing is reopened
 _MOST_STEPS = 8 * LANES + 18  # that one round can queue
 _FEW = 256
+_CELLS_IN_CACHE = 1 << 14
 
 
 @inline
@@ -93,7 +94,7 @@ def parent_of(states: States, state: int) -> int:
 
 @inline
 def rank_of(states: States, ask: Ask, state: int) -> Rank:
-    if _breaks_ties(ask):
+    if not FLAT and _breaks_ties(ask):
         return states.weight[state], states.danger[state], states.hitches[state]
     return states.weight[state], 0.0, 0
 
@@ -103,15 +104,17 @@ def rank_after(grid: Grid, work: Work, ask: Ask, state: int, other: int, via: in
     """Rank the way to `other` that ends with a hop from a state that has been reached."""
     own = rank_of(work.states, ask, state)
     weight = own[0] + cost if BARE else own[0] + cost + ask.caution * danger
-    if _breaks_ties(ask):
+    if not FLAT and _breaks_ties(ask):
         return weight, own[1] + danger, own[2] + hitches_of(grid, work, ask, state, other, via)
     return weight, 0.0, 0
 
 
 @inline
-def _margin(work: Work, weight: float) -> float:
-    """Return by how much another way has to beat this weight."""
-    return work.aim.skip_tie if SKIPPING else TIE * abs(weight)
+def _with_margin(work: Work, weight: float) -> float:
+    """Return a weight that has to be lower than another for the two to differ."""
+    if SKIPPING:
+        return weight + work.aim.skip_tie
+    return weight * (1 + TIE) if AIMED else weight + TIE * abs(weight)
 
 
 @inline
@@ -151,7 +154,7 @@ def _look_ahead(grid: Grid, work: Work, ask: Ask, state: int, parent: int) -> No
     """Start loading what lies beyond a state that has just been queued. On a large map, it is not in cache."""
     if SKIPPING:
         prefetch_byte(grid.exits, state)
-    else:
+    elif grid.cells > _CELLS_IN_CACHE:
         beyond = 2 * state - parent
         prefetch_float(work.states.weight, beyond)
         prefetch_float(grid.price, beyond)
@@ -162,10 +165,10 @@ def _look_ahead(grid: Grid, work: Work, ask: Ask, state: int, parent: int) -> No
 @inline
 def _relax(grid: Grid, work: Work, ask: Ask, state: int, other: int, via: int, cost: float, danger: float) -> None:
     states, rank = work.states, rank_after(grid, work, ask, state, other, via, cost, danger)
-    if _breaks_ties(ask):
+    if not FLAT and _breaks_ties(ask):
         if not is_better(rank, rank_of(states, ask, other)):
             return
-    elif not rank[0] + _margin(work, rank[0]) < states.weight[other]:
+    elif not _with_margin(work, rank[0]) < states.weight[other]:
         return
     if not BARE and is_blocked(grid, work, ask, body_of(grid, other)):
         return
@@ -175,9 +178,9 @@ def _relax(grid: Grid, work: Work, ask: Ask, state: int, other: int, via: int, c
         return
     _reach(work, other, state, rank[0], key)
     _look_ahead(grid, work, ask, other, state)
-    if _breaks_ties(ask):
+    if not FLAT and _breaks_ties(ask):
         states.danger[other], states.hitches[other] = rank[1], rank[2]
-    if _tracks_breath(ask):
+    if not AIMED and not FLAT and _tracks_breath(ask):
         states.held[other] = hold_through(grid, work, ask, state, other, via, cost, states.held[state])
 
 

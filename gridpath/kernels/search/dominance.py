@@ -91,7 +91,11 @@ def plainly_loses(work: Work, ask: Ask, parent: int, state: int, via: int, cost:
     """Most hops lose to the newest label at their end, and where few things count, that is known without a draft."""
     labels = work.labels
     rival, weight = labels.first[state], labels.weight[parent] + cost
-    if not rival or labels.weight[rival] > (weight * (1 - 2 * TIE) if ask.breaks_ties else weight):
+    if (
+        not rival
+        or labels.weight[rival] > weight
+        or (ask.breaks_ties and labels.weight[rival] >= weight * (1 - 2 * TIE))
+    ):
         return False
     if ask.moves.limits_spending:
         if labels.moves[rival] > labels.moves[parent] or labels.spent[rival] > labels.spent[parent] + cost:

@@ -16,9 +16,17 @@ _WORDS = RING // 64
 
 
 def new_queue(capacity: int) -> Queue:
-    item, older = np.empty((2, capacity), np.int32)
+    item, older = np.empty(capacity, np.int32), np.arange(1, capacity + 1, dtype=np.int32)
     heads, filled = np.full(RING, -1, np.int32), np.zeros(_WORDS, np.int64)
     return Queue(heads=heads, filled=filled, item=item, key=np.empty(capacity), older=older, heap=new_heap(capacity))
+
+
+@inline
+def _unfile(queue: Queue, slot: int) -> int:
+    """Move the newest entry of a bucket to the spare list, where it stays readable until the next push."""
+    entry = queue.heads[slot]
+    queue.heads[slot], queue.older[entry], queue.spare = queue.older[entry], queue.spare, entry
+    return entry
 
 
 @inline
@@ -28,22 +36,19 @@ def open_queue(queue: Queue, origin: float, scale: float) -> None:
         bits = queue.filled[word]
         queue.filled[word] = 0
         while bits:
-            queue.heads[word * 64 + lowest_bit(bits)] = -1
+            slot = word * 64 + lowest_bit(bits)
+            while queue.heads[slot] >= 0:
+                _unfile(queue, slot)
             bits = without_lowest_bit(bits)
     queue.origin = queue.floor = origin
     queue.scale = scale
-    queue.bucket = queue.size = queue.used = queue.heap.size = 0
-    queue.spare = -1
+    queue.bucket = queue.size = queue.heap.size = 0
 
 
 @inline
 def _file(queue: Queue, bucket: int, key: float, item: int) -> None:
     entry = queue.spare
-    if entry < 0:
-        entry = queue.used
-        queue.used = entry + 1
-    else:
-        queue.spare = queue.older[entry]
+    queue.spare = queue.older[entry]
     slot = bucket & (RING - 1)
     queue.item[entry], queue.key[entry], queue.older[entry] = item, key, queue.heads[slot]
     queue.heads[slot] = entry
@@ -71,11 +76,7 @@ def pop(queue: Queue) -> tuple[float, int]:
     """Remove and return the key and item of an entry of the lowest bucket. The queue is not empty."""
     if bucket_is_empty(queue):
         _advance(queue)
-    slot = queue.bucket & (RING - 1)
-    entry = queue.heads[slot]
-    queue.heads[slot] = queue.older[entry]
-    queue.older[entry] = queue.spare
-    queue.spare = entry
+    entry = _unfile(queue, queue.bucket & (RING - 1))
     queue.size -= 1
     return queue.key[entry], queue.item[entry]
 
