@@ -20,7 +20,8 @@ from .approaching import closest_cells
 from .goals import Goals, Range, resting_places
 from .places import cell_at, only
 from .results.field import Field
-from .runtime.asks import ONE_MOVE
+from .routing import search
+from .runtime.asks import BARE_ASK, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session
 from .spreading import seeds_at, spread_from
 
@@ -109,9 +110,11 @@ def courses_to(
         cell_at(session, goal),
         reach._replace(within=1 if reach.within is None else reach.within),
     )
-    in_range = Goals.of(session, only(goal), reach).positions(session)[0]
-    is_end = frozenset(in_range.tolist()).__contains__
-    courses, waiting = [Course(ARRIVED, is_end)] * len(origins), np.flatnonzero(~np.isin(origins, in_range))
+    goals = Goals.of(session, only(goal), reach)
+    in_range = goals.positions(session)[0]
+    ends = np.concatenate([in_range, _stranded_in_range(session, goals, origins)])
+    is_end = frozenset(ends.tolist()).__contains__
+    courses, waiting = [Course(ARRIVED, is_end)] * len(origins), np.flatnonzero(~np.isin(origins, ends))
 
     def offer(rank: int, ask: Ask, cells: Int32s) -> None:
         nonlocal waiting
@@ -149,6 +152,13 @@ def courses_to(
         )
         waiting = waiting[waiting != first]
     return courses
+
+
+def _stranded_in_range(session: Session, goals: Goals, origins: Int32s) -> Int32s:
+    """Return the starts that are no place to be, but have arrived."""
+    stranded = origins[np.asarray(session.grid.price)[origins] == math.inf].tolist()
+    routes = (search(session, goals.aimed(BARE_ASK), cell, cell, 0.0) for cell in stranded)
+    return np.array([cell for cell, route in zip(stranded, routes, strict=True) if route and len(route) == 1], np.int32)
 
 
 def _spread_to(

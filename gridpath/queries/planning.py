@@ -4,14 +4,18 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..kernels.ask import Ask, Guide
+from ..kernels.entry.creatures import Answers
+from ..kernels.entry.given import list_line
 from ..kernels.rules.budget import most_covered_by
 from .goals import Range
-from .places import read_place
+from .places import cell_at, read_place
 from .results.route import Route, indices_in, split_moves
 from .routing import costs_to_goal, is_long, search
 from .runtime.asks import GILLS, NO_TELEPORTS, ONE_MOVE
-from .runtime.session import Floats, Session
+from .runtime.session import Floats, Int32s, Session
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
 
 
@@ -32,9 +36,12 @@ def plan_moves(
         return None if whole is None else split_moves(whole, budget)
 
     def along(routes: list[Route]) -> list[Route] | None:
-        """Return the best plan that keeps to the cells of some routes. Each of its moves goes as far as it can."""
+        return keeping_to(indices_in(routes))
+
+    def keeping_to(cells: Int32s) -> list[Route] | None:
+        """Return the best plan that keeps to some cells. Each of its moves goes as far as it can."""
         with session.engine.pool.plane() as corridor:
-            layers, cells = corridor.reshape(-1, session.grid.cells), indices_in(routes)
+            layers = corridor.reshape(-1, session.grid.cells)
             layers[:, cells] = 0.0
             moves = moves_of(several.but(guide=Guide(costs=corridor)))
             layers[:, cells] = math.inf
@@ -66,8 +73,17 @@ def plan_moves(
     if plain and _is_as_good(ask, plain, len(best), best):
         return plain
     best = moves_of(guided.but(breaks_ties=True)) or best
+    straight = keeping_to(_line(session, start, goal))  # it may be dearer than one walk, and yet as good in moves
+    if straight and _is_as_good(ask, straight, len(best), best):
+        return straight
     greedy = along(best)
     return greedy if greedy and _is_as_good(ask, greedy, len(best), best) else best
+
+
+def _line(session: Session, start: int, goal: int) -> Int32s:
+    grid = session.grid
+    cells = np.empty(grid.levels + grid.rows + grid.cols, np.int32)
+    return cells[: list_line(grid, cell_at(session, start), cell_at(session, goal), Answers(each=cells))]
 
 
 def _is_as_good(ask: Ask, moves: list[Route], count: int, others: list[Route]) -> bool:

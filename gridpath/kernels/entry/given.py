@@ -5,6 +5,7 @@ from ...compiler.jit import kernel
 from ..ask import Ask, Batch
 from ..geometry.bodies import body_flags
 from ..geometry.directions import DOWN
+from ..geometry.lines import lay_cells, line_between, line_steps
 from ..grid import CLINGS, GROUND, INF, Grid
 from ..output.drawn import read_drawing, trace_drawing
 from ..output.records import has_room
@@ -15,6 +16,7 @@ from ..rules.teleports import list_teleport_candidates, teleport_obstacle
 from ..search.trips import come_back, set_out
 from ..status import FULL_FOUND, FULL_PATH, FULL_RECORDS, MOST_EFFORT, TOO_MUCH_EFFORT
 from ..work import Work
+from .creatures import Answers
 
 # Each kernel here takes a batch of one trip, whose start is known to be the mover's.
 
@@ -62,6 +64,14 @@ def write_given_steps(grid: Grid, work: Work, ask: Ask, batch: Batch, given: Giv
             write_step(grid, work, ask, given.cells[step], given.modes[step], given.prices[step])
     come_back(grid, work, ask)
     return 0
+
+
+@kernel
+def list_line(grid: Grid, start: int, end: int, cells: Answers) -> int:
+    """Write the cells of the straight line, both ends included, and return how many there are."""
+    gap = line_between(grid, start, end)
+    lay_cells(grid, start, gap, cells.each)
+    return line_steps(grid, gap) + 1
 
 
 @kernel

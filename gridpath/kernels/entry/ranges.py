@@ -111,11 +111,12 @@ def _list_cell_by_cell(grid: Grid, work: Work, ask: Ask, cells: Int32s, first: i
         position, part = cells[first + found.next_source // parts], found.next_source % parts
         body = (position, side_at(grid, position))
         count, width = body_size(grid, position, body[1])
-        if part >= count or (rim_will_do and found.is_listed[position] and _is_surrounded(grid, work, position)):
+        if part >= count:
             found.next_source += 1
-        elif rim_will_do and _is_surrounded(grid, work, position) and found.count < len(found.cell):
-            found.is_listed[position], found.cell[found.count] = 1, position
-            found.count += 1
+        elif rim_will_do and found.count < len(found.cell) and _is_surrounded(grid, work, position):
+            found.cell[found.count] = position
+            found.count += 1 - found.is_listed[position]
+            found.is_listed[position], found.next_source = 1, found.next_source + 1
         else:
             status = _list_around(grid, work, ask, body_cell(grid, position, width, part), body, 0.0, False)
     for number in range(first, last):

@@ -1,5 +1,6 @@
 """Lines of cells."""
 
+from ...compiler.bundle import Int32s
 from ...compiler.jit import helper, inline
 from ..grid import Grid
 from .cells import coordinates, direction_towards, point_gaps, sign
@@ -46,6 +47,15 @@ def line_step(grid: Grid, cell: int, gap: Gaps, steps: int, lag: Gaps) -> tuple[
         on_level = 1 - on_col - on_row
     direction = direction_towards(grid, on_level * sign(gap[0]), on_row * sign(gap[1]), on_col * sign(gap[2]))
     return direction, (level_lag - on_level * steps, row_lag - on_row * steps, col_lag - on_col * steps)
+
+
+@inline
+def lay_cells(grid: Grid, start: int, gap: Gaps, cells: Int32s) -> None:
+    """Write the cells of a straight line, both ends included."""
+    steps, lag, cells[0] = line_steps(grid, gap), (0, 0, 0), start
+    for step in range(steps):
+        direction, lag = line_step(grid, cells[step], gap, steps, lag)
+        cells[step + 1] = cells[step] + grid.offset[direction]
 
 
 @inline

@@ -3,7 +3,7 @@
 from ...compiler.jit import helper, inline
 from ..ask import DOWNHILL, Ask
 from ..geometry.cells import squared_distance
-from ..geometry.lines import line_between, line_step, line_steps
+from ..geometry.lines import lay_cells, line_between, line_step, line_steps
 from ..geometry.states import cell_in
 from ..grid import INF, TIE, Grid
 from ..rules.hops import step_via, take_step
@@ -40,14 +40,11 @@ def lay_line(grid: Grid, work: Work) -> int:
 def _write_line(grid: Grid, work: Work, ask: Ask, towards: int, weight: float, first: int) -> int:
     """Write the line towards a cell, cut at its best ending. Return 1 if nothing is better, else 0 or a failure."""
     drawing, records = work.drawing, work.records
-    gap, lag = line_between(grid, work.trip.start, towards), (0, 0, 0)
+    gap = line_between(grid, work.trip.start, towards)
     steps, most = line_steps(grid, gap), min(work.trip.most, weight * (1 + 1e-6))
     if steps >= len(drawing.cells):
         return FULL_PATH
-    drawing.cells[0] = work.trip.start
-    for step in range(steps):
-        direction, lag = line_step(grid, drawing.cells[step], gap, steps, lag)
-        drawing.cells[step + 1] = drawing.cells[step] + grid.offset[direction]
+    lay_cells(grid, work.trip.start, gap, drawing.cells)
     read_drawing(grid, work, ask, steps, most)
     end, least = -1, INF
     for reading in range((drawing.reached + 1) * grid.layers):

@@ -103,6 +103,8 @@ def plainly_loses(work: Work, ask: Ask, parent: int, state: int, via: int, cost:
     if labels.status[rival] != LIVE or len(ask.breath.dive_costs):
         return False
     if ask.breath.lungs < INF and not ask.breath.is_waived and labels.held[rival]:
+        if ask.backward:  # a hop into air needs no breath, whatever follows it
+            return False
         # Only the start holds breath in air, and only a long hop can pass through air on its way into water.
         if labels.held[rival] > labels.held[parent] + cost or not labels.parent[rival] or has_many_steps(via):
             return False
