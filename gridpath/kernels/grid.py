@@ -70,6 +70,8 @@ class Grid(Bundle):
     levels: int
     rows: int
     cols: int
+    per_row: int  # see `row_of`
+    per_row_shift: int
     cells: int
     size: int  # the side of the full block
     layers: int  # states for each cell

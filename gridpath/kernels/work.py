@@ -22,6 +22,9 @@ class Queue(Bundle):
     item: Int32s  # by entry
     key: Float64s
     older: Int32s  # the next entry of its bucket, or of the spare list
+    offered_item: Int32s  # the first `offered` wait for `push_offers`
+    offered_key: Float64s
+    offered: int
     heap: Heap
     origin: float  # the key at which bucket 0 starts
     scale: float  # buckets for each unit of key; NaN sends everything through the heap, in exact order

@@ -54,7 +54,7 @@ def plan_moves(
         plain = along([direct])
         # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
         if not session.grid.alternating:
-            fewest = max(math.ceil(direct.cost / most_covered_by(budget)), 1) if budget else 1
+            fewest = max(math.ceil(min(direct.cost / most_covered_by(budget), most)), 1) if budget else 1
             if plain and _is_as_good(ask, plain, fewest, [direct]):
                 return plain
             if direct.cost > 2 * budget and is_long(session, direct):

@@ -1,6 +1,6 @@
 """Where a flat index lies, what is beside it, and how far apart two are."""
 
-from ...compiler.bits import quotient
+from ...compiler.bits import quotient, shift_down
 from ...compiler.jit import inline
 from ..grid import Box, Grid
 from ..switches import FLAT
@@ -9,9 +9,21 @@ NO_PARITY = -1  # for a distance in which every diagonal may be a cheap one
 Window = tuple[int, int, int, int, int, int]  # half-open ranges of levels, rows and columns
 
 
+def row_divider(cols: int) -> dict[str, int]:
+    """Return the fields of a grid with which `row_of` is exact for every cell below 2³¹."""
+    shift = 31 + (cols - 1).bit_length()
+    return {"per_row": -(-(1 << shift) // cols), "per_row_shift": shift}
+
+
+@inline
+def row_of(grid: Grid, cell: int) -> int:
+    """Divide by the number of columns, in a third of the time that a division takes."""
+    return shift_down(cell * grid.per_row, grid.per_row_shift)
+
+
 @inline
 def coordinates(grid: Grid, cell: int) -> tuple[int, int, int]:
-    row = quotient(cell, grid.cols)
+    row = row_of(grid, cell)
     level = quotient(row, grid.rows) if not FLAT and grid.levels > 1 else 0
     return level, row - level * grid.rows, cell - row * grid.cols
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..grid import DOWNWARD, IGNORE, LEVEL, LOOSE, STRICT, TIE, UPWARD, Grid
+from .cells import row_divider
 from .directions import LEVEL_DIRECTIONS, MOST_ORDERS, STEPS, axis_orders
 
 
@@ -30,6 +31,7 @@ def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: 
         levels=levels,
         rows=rows,
         cols=cols,
+        **row_divider(cols),
         cells=cells,
         size=size,
         layers=(1 + alternating) * (1 if size == 1 else 4),

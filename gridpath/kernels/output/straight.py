@@ -83,7 +83,7 @@ def write_straight_line(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     for number in range(len(headings)):
         if not number or squared_distance(grid, end, headings[number]) < squared_distance(grid, end, towards):
             towards = headings[number]
-    for attempt in range(int(towards in (end, work.trip.start)), 2):
+    for attempt in range(int((towards == end) | (towards == work.trip.start)), 2):
         if not status:
             status = _write_line(grid, work, ask, end if attempt else towards, weight, first)
     return status

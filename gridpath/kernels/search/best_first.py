@@ -22,7 +22,7 @@ from ..switches import AIMED, BARE, FLAT, SKIPPING
 from ..work import States, Work
 from .endings import best_rank, forget_best, keep_best, rank_ending
 from .heuristics import weight_to_come
-from .queue import bucket_is_empty, open_queue, pop, push
+from .queue import bucket_is_empty, open_queue, pop, offer, push_offers
 from .trips import is_due_to_pause
 
 LANES = 8  # states that are expanded together
@@ -65,6 +65,7 @@ def seed(work: Work, ask: Ask, state: int, weight: float) -> None:
         work.meter.fault = FULL_QUEUE
     elif weight < states.weight[state] and weight < work.best.bound:
         _reach(work, state, state, weight, weight)
+        push_offers(work.queue)
         if _breaks_ties(ask):
             states.danger[state], states.hitches[state] = 0.0, 0
         if _tracks_breath(ask):
@@ -77,7 +78,7 @@ def _reach(work: Work, state: int, parent: int, weight: float, key: float) -> No
     states.touched[states.count] = state
     states.count += states.weight[state] == INF
     states.weight[state], states.parent[state] = weight, ~parent
-    push(work.queue, key, state)
+    offer(work.queue, key, state)
 
 
 @inline
@@ -241,4 +242,5 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
         if SKIPPING or not BARE:
             for hop in range(hops.count):
                 _relax(grid, work, ask, state, hops.state[hop], hops.via[hop], hops.cost[hop], hops.danger[hop])
+        push_offers(queue)
     return meter.fault

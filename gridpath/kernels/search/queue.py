@@ -16,9 +16,11 @@ _WORDS = RING // 64
 
 
 def new_queue(capacity: int) -> Queue:
-    item, older = np.empty(capacity, np.int32), np.arange(1, capacity + 1, dtype=np.int32)
-    heads, filled = np.full(RING, -1, np.int32), np.zeros(_WORDS, np.int64)
-    return Queue(heads=heads, filled=filled, item=item, key=np.empty(capacity), older=older, heap=new_heap(capacity))
+    (item, offered_item), (key, offered_key) = np.empty((2, capacity), np.int32), np.empty((2, capacity))
+    queue = Queue(item=item, key=key, offered_item=offered_item, offered_key=offered_key, heap=new_heap(capacity))
+    queue.heads, queue.filled = np.full(RING, -1, np.int32), np.zeros(_WORDS, np.int64)
+    queue.older = np.arange(1, capacity + 1, dtype=np.int32)
+    return queue
 
 
 @inline
@@ -64,6 +66,20 @@ def push(queue: Queue, key: float, item: int) -> None:
         _file(queue, int(place) if place > queue.bucket else queue.bucket, key, item)
     else:
         heap_push(queue.heap, key, item)
+
+
+@inline
+def offer(queue: Queue, key: float, item: int) -> None:
+    """Set an item aside. Filing it now would stall the processor until its key is known, since that picks the bucket."""
+    queue.offered_key[queue.offered], queue.offered_item[queue.offered] = key, item
+    queue.offered += 1
+
+
+@inline
+def push_offers(queue: Queue) -> None:
+    for number in range(queue.offered):
+        push(queue, queue.offered_key[number], queue.offered_item[number])
+    queue.offered = 0
 
 
 @inline
