@@ -17,6 +17,7 @@ RUNS = {  # the arguments, and a line that it prints
     "monsters": ([], "harpy: "),
     "skirmish": (["--pause=0"], "hold the field."),
     "table": ([], "At (2, 4): climb, DC 15."),
+    "tactics": ([], "army wins."),
     "tcod_style": ([], "#.......ooo#........@..#"),
 }
 
@@ -140,3 +141,19 @@ def test_the_wounded_flee(turns):
         ground = gp.World(np.any([layer > 0 for layer in turn.move.world.layers.values()], axis=0), rules=gp.SQUARES)
         from_foes = gp.Pathfinder(ground).distances(foes)
         assert from_foes[turn.move[-1]] > from_foes[turn.move[0]] and turn.target is None
+
+
+@pytest.mark.parametrize("grid", ["square", "odd-r", "even-q"])
+def test_tactics_keeps_to_its_rules_until_one_army_wins(grid):
+    tactics = example("tactics")
+    battle, shots = tactics.Battle(grid), []
+    plain = gp.Pathfinder(gp.World(np.ones(battle.world.shape), rules=gp.Rules(grid=grid, diagonals="none")))
+    for team, enemy in [("red", "blue"), ("blue", "red")] * 20:
+        foes = {name: battle.world.creatures[name].cell for name in battle.army(enemy)}
+        for order in battle.play_turn(team, enemy):
+            standing = [foes[name] for name in {*battle.army(enemy), order.target} - {None}]
+            assert all(plain.distances(standing)[cell] > 1 for cell in order.move[1:-1])
+            if order.target and order.name.endswith("guns"):
+                shots.append(plain.route(order.move[-1], foes[order.target]).cost)
+    assert shots and set(shots) <= {2, 3, 4}
+    assert bool(battle.army("red")) != bool(battle.army("blue"))

@@ -278,3 +278,28 @@ def test_help_does_not_load_numba():
     )
     assert b"scenarios" in ran.stdout
     assert b" typer" in ran.stderr and b" numba" not in ran.stderr
+
+
+def test_hexagons_by_an_option_or_by_the_rules(run):
+    Path("hexes.toml").write_text('grid = "even-r"\n')
+    assert run("route open.txt 0,0 1,1 --grid odd-r --json").json["cost"] == 2
+    assert run("route open.txt 0,0 1,1 --rules hexes.toml --json").json["cost"] == 1
+
+
+def test_a_range_has_a_least_distance_and_a_shape(run):
+    counts = run("reach open.txt 0,0 --budget 0 --within-cells 2 --least 2 --shape diamond --json").json["counts"]
+    assert counts == [[0, 0, 1], [0, 1, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--least 1", "needs --within-cells"),
+        ("--within-cells 1 --least 2", "--least is 2, which is above --within-cells"),
+        ("--within-cells 1 --shape diamond --grid odd-q", "no range of the shape 'diamond'"),
+        ("--grid hex", "Unknown grid 'hex'"),
+    ],
+)
+def test_a_bad_range_or_grid_is_named(run, options, cause):
+    result = run(f"route open.txt 0,0 2,2 {options}")
+    assert result.code and cause in " ".join(result.err.split())

@@ -68,8 +68,7 @@ def _light_sector(grid: Grid, meter: Meter, light: Light, origin: int, reach: in
         for beam in range(first, last):
             low, high = light.low[beam], light.high[beam]
             lit, is_thin = low, is_rough or low == high
-            lines = range(int(low * rank), min(math.ceil(high * rank), rank) + 1)
-            for line in lines:
+            for line in range(int(low * rank), min(math.ceil(high * rank), rank) + 1):
                 y, x = top + rank * ahead[0] + line * aside[0], left + rank * ahead[1] + line * aside[1]
                 cell = cell_at_point(grid, y, x)
                 if cell >= 0 and rank and low <= line / rank <= high:

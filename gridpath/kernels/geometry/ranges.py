@@ -40,7 +40,7 @@ def gaps_are_in_range(grid: Grid, goal: Goal, levels: int, down: int, across: in
     return goal.least <= _measure(grid, goal, levels, down, across) <= _farthest(goal)
 
 
-@helper
+@inline
 def cells_are_in_range(grid: Grid, goal: Goal, a: int, b: int) -> bool:
     levels, down, across = point_gaps(grid, a, b)
     return gaps_are_in_range(grid, goal, levels, down, across)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...compiler.jit import in_python
 from ..grid import DOWNWARD, IGNORE, LEVEL, LOOSE, STRICT, TIE, UPWARD, Grid
-from .cells import squared_length
+from .cells import row_divider, squared_length
 from .directions import LEVEL_DIRECTIONS, MOST_ORDERS, STEPS, axis_orders
 from .hexagons import point_of
 
@@ -42,6 +42,7 @@ def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: 
         levels=levels,
         rows=rows,
         cols=cols,
+        **row_divider(cols),
         cells=cells,
         size=size,
         layers=(1 + alternating) * (1 if size == 1 else 4),
