@@ -257,7 +257,7 @@ class World:
 
     def sight(self, a: Cell | str, b: Cell | str) -> bool:
         """Return whether two cells, or creatures' own cells, see each other. It is symmetric and ignores creatures."""
-        return _sight().sight(self, a, b)  # type: ignore[no-any-return]
+        return _sight().sight(self, a, b)
 
     def visible(self, place: Cell | str, within_cells: float | Range = math.inf) -> NDArray[np.bool_]:
         """Return a new map of what a cell, or a creature's own cell, sees within a range.
@@ -268,7 +268,7 @@ class World:
         >>> World.from_text("..#..").visible((0, 0)).tolist()
         [[True, True, True, False, False]]
         """
-        return _sight().visible(self, place, within_cells)  # type: ignore[no-any-return]
+        return _sight().visible(self, place, within_cells)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write everything in the world to an `.npz` file that `gridpath.load` reads. A failure keeps the old file."""

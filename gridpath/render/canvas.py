@@ -208,9 +208,8 @@ class Canvas:
 
     def _paint_hexagon_edges(self) -> None:
         for look, places in self.scene.edges.items():
-            (levels, top, left), (_, bottom, right) = map(
-                self.layout.places, ends_of(self.layout.grid, places).swapaxes(0, 1)
-            )
+            ends = ends_of(self.layout.grid, places)
+            (levels, top, left), (_, bottom, right) = self.layout.places(ends[:, 0]), self.layout.places(ends[:, 1])
             at, slant = (levels, (top + bottom) // 2, (left + right) // 2), (bottom - top) * (right - left)
             wall = np.select([slant > 0, slant < 0, top == bottom], ["/", "\\", "|"], "-")
             self._panels["char"][at], self._panels["ink"][at] = (

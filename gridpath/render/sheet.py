@@ -173,10 +173,7 @@ class Sheet:
         scene, unit = self.scene, self._unit
         marks: list[Mark] = [Tile(self._raster(), (0, 0))]
         marks.append(Lines(list(self.centres(scene.links)), palette.LINK.colour, unit * 0.04))
-        trails = {
-            look: [_bends(self.centres(run)) if self._honeycomb else self.centres(_bends(run)) for run in runs]
-            for look, runs in scene.trails.items()
-        }
+        trails = {look: [self._trail(run) for run in runs] for look, runs in scene.trails.items()}
         width = max(unit * 0.13, 1.5 if scene.route_count > MANY_ROUTES else 2.5)
         marks += [Lines(paths, palette.WHITE, width * 1.7) for paths in trails.values()]
         marks += [Lines(paths, look.colour, width) for look, paths in trails.items()]
@@ -195,6 +192,9 @@ class Sheet:
             for level, (left, top) in enumerate(self._corners(np.arange(scene.shape[0])).tolist(), scene.box.low[0]):
                 marks.append(Label(f"level {level}", (left, top - self.text_size), self.text_size, align="left"))
         return marks
+
+    def _trail(self, run: np.ndarray) -> np.ndarray:
+        return _bends(self.centres(run)) if self._honeycomb else self.centres(_bends(run))
 
     def _tokens(self, team: Team, named: bool) -> list[Mark]:
         centres = self.centres(team.cells) + (team.spans[:, None] - 1) * self.cell / 2

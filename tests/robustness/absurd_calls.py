@@ -91,6 +91,7 @@ def calls(finder):
         "queries": queries(finder) + queries(gp.Pathfinder(np.arange(1, 36).reshape(SHAPE) % 4 + 1)),
         "results": [
             *[(finder.teleport, START, (1, 0)), (finder.teleport_targets, START), (route.truncate, 5)],
+            *[(route.waypoints, 0.2), (area.targets, 2), (gp.Range, 2)],
             *[(area.route, (1, 0)), (area.mask,), (area.mask, 1), (areas.counts, 1), (field.route, START)],
             *[(field.step, START), (field.steps, [START]), (field.flee,), (finder.advance, [START], field)],
             *[(result.__getitem__, 0) for result in (route, routes, areas)],
@@ -113,6 +114,7 @@ def queries(finder):
         *[(finder.measure, [START, (1, 0)]), (finder.plan, START, GOAL), (finder.advance, [START], GOAL)],
         *[(finder.push, START, (1, 0), 10), (finder.drift, START, np.ones((*SHAPE, 2)) * (1, 0), 10)],
         *[(finder.fall, START), (finder.prepare,), (finder.world.sight, START, GOAL)],
+        (finder.world.visible, START, 2),
     ]
 
 

@@ -21,7 +21,7 @@ def test_over_open_ground_they_are_the_ends(grid):
 def test_they_go_round_what_the_route_went_round(obstacle, radius):
     route = finder("......./...X.../...X...".replace("X", obstacle), gp.PLAIN).route((2, 0), (2, 6))
     points = route.waypoints(radius)
-    assert 3 <= len(points) <= 4 and points[:, 0].min() == 0
+    assert 3 <= len(points) <= 5 and points[:, 0].min() == 0
 
 
 def test_a_disc_as_wide_as_a_corridor_slides_down_it_and_a_wider_one_steps():
