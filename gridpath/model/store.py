@@ -92,10 +92,17 @@ class Store:
         """Return a handle on the present state. It copies nothing until it is both out of date and read."""
         latest = self._latest() if self._latest else None
         if latest is None or latest.version != self.version:
-            era = self._open_era() or _Era(self.parts)
-            latest = Snapshot(self.version, era)
-            self._era, self._latest = weakref.ref(era), weakref.ref(latest)
+            latest = Snapshot(*self.mark())
+            self._latest = weakref.ref(latest)
         return latest
+
+    def mark(self) -> "Mark":
+        """Return the arguments of a snapshot, for a holder that will seldom need one."""
+        era = self._era() if self._era else None
+        if era is None:
+            era = _Era(self.parts)
+            self._era = weakref.ref(era)
+        return self.version, era, len(era.undo)
 
     def _open_era(self) -> "_Era | None":
         return self._era() if self._era else None
@@ -127,16 +134,19 @@ class _Era:
         self.weight = 0
 
 
+Mark = tuple[int, _Era, int]
+
+
 class Snapshot:
     """One version of a store."""
 
     __slots__ = ("__weakref__", "_era", "_position", "derived", "version")
 
-    def __init__(self, version: int, era: _Era) -> None:
+    def __init__(self, version: int, era: _Era, position: int) -> None:
         self.version = version
         self.derived: dict[Any, Any] = {}  # what its holders worked out from it, for each other
         self._era = era
-        self._position = len(era.undo)
+        self._position = position
 
     def restore(self) -> Parts:
         """Return a copy of the store's parts as they were. The caller holds the world's lock."""

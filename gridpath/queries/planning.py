@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.ask import Ask, Guide
+from ..kernels.ask import AT_MARKS, Ask, Guide
 from ..kernels.entry.creatures import Answers
 from ..kernels.entry.given import list_line
 from ..kernels.rules.budget import most_covered_by
@@ -36,14 +36,14 @@ def plan_moves(
         return None if whole is None else split_moves(whole, budget)
 
     def along(routes: list[Route]) -> list[Route] | None:
-        return keeping_to(indices_in(routes))
+        return keeping_to(several, indices_in(routes))
 
-    def keeping_to(cells: Int32s) -> list[Route] | None:
+    def keeping_to(question: Ask, cells: Int32s) -> list[Route] | None:
         """Return the best plan that keeps to some cells. Each of its moves goes as far as it can."""
         with session.engine.pool.plane() as corridor:
             layers = corridor.reshape(-1, session.grid.cells)
             layers[:, cells] = 0.0
-            moves = moves_of(several.but(guide=Guide(costs=corridor)))
+            moves = moves_of(question.but(guide=Guide(costs=corridor)))
             layers[:, cells] = math.inf
         return moves
 
@@ -68,14 +68,15 @@ def plan_moves(
                 guided = several.but(guide=Guide(costs=costs() if costs else costs_to_goal(session, ask, goal)))
     if (best := moves_of(guided)) is None or len(best) == 1:
         return best
+    if ask.goal.kind < AT_MARKS:  # the line may be dearer than one walk is, and yet as good in moves
+        straight = keeping_to(several.but(teleports=NO_TELEPORTS), _line(session, start, goal))
+        if straight and _is_as_good(ask, straight, len(best), best):
+            return straight
     if direct is None and not any("teleport" in move.modes for move in best) and (direct := scout()):
         plain = along([direct])
     if plain and _is_as_good(ask, plain, len(best), best):
         return plain
     best = moves_of(guided.but(breaks_ties=True)) or best
-    straight = keeping_to(_line(session, start, goal))  # it may be dearer than one walk, and yet as good in moves
-    if straight and _is_as_good(ask, straight, len(best), best):
-        return straight
     greedy = along(best)
     return greedy if greedy and _is_as_good(ask, greedy, len(best), best) else best
 

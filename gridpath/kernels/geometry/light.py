@@ -86,7 +86,7 @@ def _light_sector(grid: Grid, meter: Meter, light: Light, origin: int, reach: in
                     shut = grid.walls[cell] | grid.doors[cell]
                     lit = _shade_by_walls(grid, light, sector, (y, x, rank, line), shut, lit, high)
             _pass_on(light, lit, high)
-            meter.effort += 2 + int((high - low) * rank)
+            meter.effort += 8 + int(4 * (high - low) * rank)
         rank, first, last = rank + 1, half - first, light.next_beam
     light.count = count
 

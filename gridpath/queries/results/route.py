@@ -31,7 +31,7 @@ class Setting:
 
     def __init__(self, world: World, mover: Mover, source: Any = None) -> None:
         self.world: World | None = world
-        self.source = source  # what `WorldSnapshot.of` needs
+        self.source = source  # a `WorldSnapshot`, or what `WorldSnapshot.of` makes one from
         self.shape, self.rules, self.mover = world._ground.shape, world._rules, mover
 
     @property

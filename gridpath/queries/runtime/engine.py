@@ -144,11 +144,10 @@ class Engine:
 
     def _note_setting(self) -> None:
         """A route keeps the world as it is now, but not this engine."""
-        if self._for_sight:
-            self.setting = Setting(self.world, self.mover)
-            return
-        danger = None if self.own_danger is NO_DANGER else self.own_danger.snapshot()
-        source = weakref.ref(self), self.ground, self.ground.snapshot(), self.roster.snapshot(), danger
+        source = None
+        if not self._for_sight:
+            danger = None if self.own_danger is NO_DANGER else self.own_danger.mark()
+            source = weakref.ref(self), self.ground, self.ground.mark(), self.roster.mark(), danger
         self.setting = Setting(self.world, self.mover, source)
 
     def _note_asks(self) -> None:

@@ -34,10 +34,14 @@ class WorldSnapshot:
     @classmethod
     def of(cls, setting: Setting) -> "WorldSnapshot":
         """Return that of a route, whose finder may be gone."""
+        source = setting.source
+        if isinstance(source, cls):
+            return source
         assert setting.world is not None
-        snapshot = cls.__new__(cls)
-        engine, ground, snapshot._ground, snapshot._roster, snapshot._danger = setting.source
+        snapshot, (engine, ground, *marks) = cls.__new__(cls), source
         snapshot.engine = engine() or Engine(setting.world, setting.mover, ground)
+        snapshot._ground, snapshot._roster, snapshot._danger = (mark and Snapshot(*mark) for mark in marks)
+        setting.source = snapshot  # so that all its routes share the past, if that has to be rebuilt
         return snapshot
 
     @property
