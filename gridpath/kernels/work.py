@@ -223,6 +223,8 @@ class Found(Bundle):
     is_listed: Bytes  # by cell; all 0 between queries
     next_source: int  # where a paused look for cells in range goes on
     next_candidate: int
+    is_cast: bool  # the candidates are known to be in sight
+    last_cast: int  # how many the latest shadow casting gave
 
 
 @bundle

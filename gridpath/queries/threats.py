@@ -38,8 +38,10 @@ def count_areas(snapshot: WorldSnapshot, groups: list[Group], reach: Range, dtyp
 def _count_threats(session: Session, groups: list[Group], reach: Range, counts: Int32s) -> None:
     grid, rules, ask = session.grid, session.engine.world.rules, BARE_ASK.but(goal=reach.goal())
     threats = Threats(counts=counts)
-    if grid.levels == 1 and ask.goal.within <= LONGEST_REACH and not (reach.least and grid.size > 1):
-        circuit = _circuit(rules.grid, rules.diagonals, reach)
+    # Wiring takes time in proportion to the cube of the range, and a few cells would not repay it.
+    is_worth_wiring = ask.goal.within <= LONGEST_REACH and ask.goal.within**3 <= sum(len(cells) for cells, _ in groups)
+    if is_worth_wiring and grid.levels == 1 and not (reach.least and grid.size > 1):
+        circuit = _circuit(rules.grid, rules.diagonals, reach, reach.sight and len(grid.walls) > 0)
         threats = threats.but(has_circuit=True, circuit=circuit, strip=new_strip(grid, circuit))
     for indices, offsets in groups:
         cells = np.require(indices, requirements="W")  # unpickling may have left it read-only
@@ -47,8 +49,8 @@ def _count_threats(session: Session, groups: list[Group], reach: Range, counts: 
 
 
 @functools.lru_cache(maxsize=64)
-def _circuit(layout: str, diagonals: Any, reach: Range) -> Circuit:
-    return wire(lay_out((1, 1), diagonals, "strict", 1, layout), reach.goal())
+def _circuit(layout: str, diagonals: Any, reach: Range, has_walls: bool) -> Circuit:
+    return wire(lay_out((1, 1), diagonals, "strict", 1, layout), reach.goal(), has_walls)
 
 
 def strikes(session: Session, start: int, cells: Int32s, reach: Range) -> dict[str, Cell]:

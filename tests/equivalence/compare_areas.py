@@ -6,6 +6,7 @@ from equivalence.replay import assert_same_values, leg_of, legal_move, near, rep
 from equivalence.ties import assert_straight_if_as_good, straight_line
 
 ROUTES_CHECKED = 6  # in each area
+MANY_TIMES = 20
 
 
 def assert_area(oracle, area, best, start, budget, options):
@@ -52,6 +53,8 @@ def threats(finder, oracle, starts, **options):
     for area, mask in zip(areas, masks, strict=True):
         np.testing.assert_array_equal(area.mask(**options), mask)
     np.testing.assert_array_equal(areas.counts(**options), np.sum(masks, axis=0))
+    many = finder.reach_many(starts * MANY_TIMES)  # these are counted in another way
+    np.testing.assert_array_equal(many.counts(**options), MANY_TIMES * np.sum(masks, axis=0))
 
 
 def targets(finder, oracle, start, within_cells=1, sight=True, **options):

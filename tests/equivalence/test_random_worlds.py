@@ -12,6 +12,7 @@ NEEDS = {
     "advance": ["creatures"],
     "field_steps": ["creatures"],
     "sight": ["walls"],
+    "threats": ["walls"],
     "visible": ["walls"],
     "targets": ["creatures"],
     "chase": ["creatures"],

@@ -1,5 +1,6 @@
 """Ranges of any shape, and what areas have in range."""
 
+import contextlib
 import math
 
 import numpy as np
@@ -58,15 +59,22 @@ def test_whom_one_move_can_strike():
 
 
 @pytest.mark.parametrize("grid", ["square", "odd-r", "even-r", "odd-q", "even-q"])
-@pytest.mark.parametrize("within", [6, gp.Range(13, least=4, shape="circle"), 17])
-def test_a_wide_threat_map_is_the_sum_of_its_views(grid, within):
-    """The area is wider than a machine word."""
-    clear = np.random.default_rng(1).random((21, 150)) > 0.25
+@pytest.mark.parametrize("within", [6, gp.Range(10, least=4, shape="circle"), 17])
+@pytest.mark.parametrize("walls", [0, 500])
+def test_a_wide_threat_map_is_the_sum_of_its_views(grid, within, walls):
+    """The area is wider than a machine word. Long ranges are counted in one way for few cells, and in another for many."""
+    rng = np.random.default_rng(1)
+    clear = rng.random((21, 150)) > (0.1 if walls else 0.25)
     clear[10] = True
     world = gp.World(clear, rules=gp.PLAIN.variant(grid=grid))
-    areas = gp.Pathfinder(world).reach_many([(10, 60), (10, 149), (10, 3)], [45, 3, 0])
+    for cell in rng.integers(1, (20, 149), (walls, 2)):
+        with contextlib.suppress(gp.InvalidValueError):  # they are not neighbours
+            world.set_wall(cell, cell + rng.integers(-1, 2, 2))
+    finder, starts, budgets = gp.Pathfinder(world), [(10, 60), (10, 149), (10, 3)], [45, 3, 0]
+    areas = finder.reach_many(starts, budgets)
     views = sum(np.any([world.visible(cell, within) for cell in area], axis=0) for area in areas)
     assert areas.counts(within)[clear].tolist() == views[clear].tolist()
+    assert finder.reach_many(starts * 9, budgets * 9).counts(within)[clear].tolist() == (9 * views[clear]).tolist()
 
 
 @pytest.mark.parametrize(

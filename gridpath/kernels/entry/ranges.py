@@ -4,8 +4,7 @@ from ...compiler.bundle import Bundle, Int32s, Int64s, bundle
 from ...compiler.jit import helper, inline, kernel
 from ..ask import RANGED_MARK, Ask, Seeds
 from ..geometry.bodies import body_cell, body_size, extent, side_at
-from ..geometry.cells import coordinates, neighbour
-from ..geometry.directions import DOWN, EAST, NORTH, UP
+from ..geometry.cells import coordinates, line_count, line_of, neighbour, window
 from ..geometry.light import casts_shadows, list_surroundings
 from ..geometry.ranges import Body, in_range, whole_of
 from ..geometry.tiles import Circuit, Strip, add_source, list_strip, strip_width
@@ -15,6 +14,10 @@ from ..search.trips import SLICE
 from ..status import FULL_FOUND, MOST_EFFORT, PAUSED, TOO_MUCH_EFFORT
 from ..work import Work
 from .creatures import Answers
+
+# Casting shadows takes as long, for each cell that it lists, as looking whether so many are found,
+_LOOKS_A_CAST_CELL = 16
+_SIGHT_CELLS_A_CAST_CELL = 8  # and as sight lines to cells whose count times the window's width is this
 
 
 @bundle
@@ -39,14 +42,33 @@ def _pause(work: Work) -> int:
     return TOO_MUCH_EFFORT if meter.effort > MOST_EFFORT else PAUSED
 
 
+@inline
+def _list_candidates(grid: Grid, work: Work, source: int, reach: int, may_cast: bool) -> None:
+    """Put in the light the cells around a source that are not yet found or, if that is quicker, those that it sees."""
+    found, light, box = work.found, work.light, window(grid, source, reach, reach, reach)
+    size, count = line_count(box) * (box[5] - box[4]), 0
+    found.is_cast = may_cast and size > _LOOKS_A_CAST_CELL * found.last_cast
+    for line in range(0 if found.is_cast else line_count(box)):
+        listed = 1
+        for cell in line_of(grid, box, line):
+            listed &= found.is_listed[cell]
+        for cell in line_of(grid, box, line) if not listed else range(0):
+            light.cells[count] = cell
+            count += 1 - found.is_listed[cell]
+        work.meter.effort += 1 + ((box[5] - box[4]) >> (5 if listed else 2))
+    light.count = count
+    if found.is_cast or (may_cast and count * (box[5] - box[4]) > _SIGHT_CELLS_A_CAST_CELL * found.last_cast):
+        list_surroundings(grid, work.meter, light, source, reach, True)
+        found.is_cast, found.last_cast = True, light.count
+
+
 @helper
 def _list_around(grid: Grid, work: Work, ask: Ask, source: int, whole: Body, value: float, bodies: bool) -> int:
     """Add to the found cells those that have `source`, of `whole`, in range: every cell, or the places for `bodies`."""
     found, meter, light, goal = work.found, work.meter, work.light, ask.goal
     more = grid.size - 1 if bodies else 0
-    is_cast = goal.needs_sight and casts_shadows(grid) and not more
     if not found.next_candidate:
-        list_surroundings(grid, meter, light, source, goal.within + more, is_cast)
+        _list_candidates(grid, work, source, goal.within + more, goal.needs_sight and casts_shadows(grid) and not more)
     for number in range(found.next_candidate, light.count):
         cell = light.cells[number]
         if found.is_listed[cell] or (bodies and grid.price[cell] == INF):
@@ -55,7 +77,7 @@ def _list_around(grid: Grid, work: Work, ask: Ask, source: int, whole: Body, val
             found.next_candidate = number
             return _pause(work)
         body = (cell, side_at(grid, cell) if more else 1)
-        if in_range(grid, meter, goal, body, source, whole, goal.needs_sight and not is_cast):
+        if in_range(grid, meter, goal, body, source, whole, goal.needs_sight and not found.is_cast):
             if found.count == len(found.cell):
                 return FULL_FOUND
             found.is_listed[cell], found.cell[found.count], found.value[found.count] = 1, cell, value
@@ -68,7 +90,8 @@ def _list_around(grid: Grid, work: Work, ask: Ask, source: int, whole: Body, val
 @inline
 def _begin(work: Work) -> None:
     if not work.meter.is_paused:
-        work.found.count = work.found.next_source = work.found.next_candidate = work.meter.effort = 0
+        work.found.count = work.found.next_source = work.found.next_candidate = work.found.last_cast = 0
+        work.meter.effort = 0
         work.meter.pause_at = SLICE
 
 
@@ -93,7 +116,7 @@ def find_places_in_range(grid: Grid, work: Work, ask: Ask, goals: Seeds) -> int:
 
 @inline
 def _is_surrounded(grid: Grid, work: Work, cell: int) -> bool:
-    for direction in (NORTH, NORTH + 1, NORTH + 2, EAST, UP, DOWN):
+    for direction in range(grid.directions):
         other = neighbour(grid, cell, direction)
         if other >= 0 and not work.goal_marks[other]:
             return False
@@ -104,7 +127,7 @@ def _is_surrounded(grid: Grid, work: Work, cell: int) -> bool:
 def _list_cell_by_cell(grid: Grid, work: Work, ask: Ask, cells: Int32s, first: int, last: int) -> int:
     found, status, parts = work.found, 0, grid.size * grid.size
     # Without sight, what a cell amid the area reaches, the rim reaches too.
-    rim_will_do = not (grid.size > 1 or grid.is_hexagonal or ask.goal.needs_sight or ask.goal.least > 0)
+    rim_will_do = not (grid.size > 1 or ask.goal.needs_sight or ask.goal.least > 0)
     for number in range(first, last):
         work.goal_marks[cells[number]] = RANGED_MARK
     while not status and found.next_source < (last - first) * parts and found.count < grid.cells:
@@ -126,7 +149,7 @@ def _list_cell_by_cell(grid: Grid, work: Work, ask: Ask, cells: Int32s, first: i
 
 @helper
 def _list_by_tiles(grid: Grid, work: Work, threats: Threats, first: int, last: int) -> int:
-    """Return 1 if all is listed, 0 if a thin wall is too near for that, or FULL_FOUND."""
+    """Return 0 or FULL_FOUND."""
     circuit, top, bottom, left, right = threats.circuit, grid.rows, 0, grid.cols, 0
     for number in range(first, last):
         _, row, col = coordinates(grid, threats.cells[number])
@@ -142,10 +165,9 @@ def _list_by_tiles(grid: Grid, work: Work, threats: Threats, first: int, last: i
                 for across in range(cols):
                     add_source(circuit, threats.strip, row + down - top, col + across - left)
         width = min(strip_width(circuit), right - left)
-        if not list_strip(grid, work.found, circuit, threats.strip, (top, left), (height, width)):
-            return 0
+        list_strip(grid, work.found, circuit, threats.strip, (top, left), (height, width))
         left += width
-    return 1
+    return 0
 
 
 @kernel
@@ -157,9 +179,10 @@ def count_threats(grid: Grid, work: Work, ask: Ask, threats: Threats) -> int:
         if effort > SLICE:
             return PAUSED
         _begin(work)
-        if threats.has_circuit and not work.meter.is_paused and first < last:
+        if not threats.has_circuit:
+            status = _list_cell_by_cell(grid, work, ask, threats.cells, first, last)
+        elif first < last:
             status = _list_by_tiles(grid, work, threats, first, last)
-        status = min(status, 0) if status else _list_cell_by_cell(grid, work, ask, threats.cells, first, last)
         for number in range(0 if status else found.count):
             threats.counts[found.cell[number]] += 1
         if _end(work, status):

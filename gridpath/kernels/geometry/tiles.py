@@ -14,6 +14,7 @@ from .hexagons import is_shifted
 TILE, WORD = 8, 64
 LONGEST_REACH = 16  # past this, a circuit takes longer to wire than it is likely to save
 NO_SOURCES, SOURCES = 0, 1  # the words after the map's: an empty one, the unshifted sources, and the shifted ones
+PLANES_WITH_WALLS = 5
 _ROW = (1 << TILE) - 1
 _EVEN_ROWS, _EVEN_COLUMNS = 0x00FF00FF00FF00FF, 0x5555555555555555
 
@@ -23,7 +24,8 @@ class Circuit(Bundle):
     """See `rays`. A place in the range is numbered column by column, and each column has TILE - 1 places to spare."""
 
     reach: int
-    needs_sight: bool
+    planes: int  # of the map that it reads: the open cells, and then the open sides in four directions
+    inputs: int  # how many words those fill
     gates: Int32s  # three words for each: it gives the first and either of the others
     ends: Int32s  # by place: the words that hold the unshifted and the shifted sources that have it in range
 
@@ -33,9 +35,15 @@ class Strip(Bundle):
     """Bit 0 of row 0 is the cell `reach` above and to the left of the strip's first."""
 
     sources: Int64s  # by row; all 0 between uses, as is `lit`
-    clear: Int64s
+    clear: Int64s  # by row and then by plane
     lit: Int64s
     words: Int64s
+
+
+@inline
+def side_of_plane(plane: int) -> int:
+    """Return a direction. Of each two opposite ones, one has a plane."""
+    return 2 * plane - 1
 
 
 @inline
@@ -53,12 +61,14 @@ def add_source(circuit: Circuit, strip: Strip, down: int, across: int) -> None:
 @helper
 def _run_tile(circuit: Circuit, strip: Strip, top: int, left: int, sources: int, shifted: int) -> None:
     words, gates, ends, clear, lit = strip.words, circuit.gates, circuit.ends, strip.clear, strip.lit
-    span, tall, inputs = 2 * circuit.reach + 1, 2 * circuit.reach + TILE, len(ends) >> 1
-    for col in range(span if len(gates) else 0):
-        word = 0
-        for row in range(tall):
-            word = shift_down(word, TILE) | shift_up(shift_down(clear[top + row], left + col), WORD - TILE)
-            words[col * tall + row] = word
+    span, tall, inputs, planes = 2 * circuit.reach + 1, 2 * circuit.reach + TILE, circuit.inputs, circuit.planes
+    for plane in range(planes):
+        for col in range(span):
+            word, first = 0, (plane * span + col) * tall
+            for row in range(tall):
+                entering = shift_down(clear[(top + row) * planes + plane], left + col)
+                word = shift_down(word, TILE) | shift_up(entering, WORD - TILE)
+                words[first + row] = word
     words[inputs + NO_SOURCES] = 0
     words[inputs + SOURCES], words[inputs + SOURCES + 1] = sources & ~shifted, sources & shifted
     for gate in range(len(gates) // 3):
@@ -80,22 +90,34 @@ def _shifted_in_tile(grid: Grid, row: int, col: int) -> int:
     return even if is_shifted(grid, row, col) else ~even
 
 
+@inline
+def _read_row(grid: Grid, plane: int, cells: range) -> int:
+    """Return a bit for each of some cells, which is set if it is open in a plane."""
+    word = bit = 0
+    if plane:
+        for cell in cells:
+            word |= shift_up(~(grid.walls[cell] | grid.doors[cell]) >> side_of_plane(plane) & 1, bit)
+            bit += 1
+    else:
+        for cell in cells:
+            word |= shift_up(int(flags_at(grid, cell) & OPAQUE == 0), bit)
+            bit += 1
+    return word
+
+
 @helper
 def list_strip(
     grid: Grid, found: Found, circuit: Circuit, strip: Strip, corner: tuple[int, int], size: tuple[int, int]
-) -> bool:
-    """Add to the found cells, which have room, all that a strip's sources have in range. It fails by a thin wall."""
+) -> None:
+    """Add to the found cells, which have room, all that a strip's sources have in range."""
     (top, left), (height, width), reach = corner, size, circuit.reach
-    first, last, shut = max(left - reach, 0), min(left + width + reach, grid.cols), 0
+    first, last = max(left - reach, 0), min(left + width + reach, grid.cols)
     for down in range(height + 2 * reach):
-        word, start = 0, (top - reach + down) * grid.cols
-        if circuit.needs_sight and 0 <= start < grid.cells:
-            for col in range(first, last):
-                word |= shift_up(int(flags_at(grid, start + col) & OPAQUE == 0), col - left + reach)
-            for col in range(first, last if len(grid.walls) else first):
-                shut |= grid.walls[start + col] | grid.doors[start + col]
-        strip.clear[down] = word
-    for down in range(0, 0 if shut else height, TILE):
+        start = (top - reach + down) * grid.cols
+        for plane in range(circuit.planes):
+            word = _read_row(grid, plane, range(start + first, start + last)) if 0 <= start < grid.cells else 0
+            strip.clear[down * circuit.planes + plane] = shift_up(word, first - left + reach)
+    for down in range(0, height, TILE):
         for across in range(0, width, TILE):
             sources = 0
             for row in range(TILE):
@@ -114,4 +136,3 @@ def list_strip(
             count += 1 - found.is_listed[cell]
             found.is_listed[cell] = 1
     found.count = count
-    return not shut
