@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 # Before gridpath's compiler is imported: a misspelt field, or the wrong kind of bundle, is an error.
@@ -21,3 +22,15 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), max_examples=1500, derandomize=False, print_blob=True
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_up_covers_every_variant_that_a_test_used():
+    yield
+    from gridpath.compiler.jit import KERNELS
+    from gridpath.queries.warming import every_variant
+
+    listed = {(kernel, kernel.heeds(frozenset(switches))) for kernel, switches in every_variant()}
+    ours = [kernel for kernel in KERNELS if kernel.function.__module__.startswith("gridpath.")]
+    used = {(kernel, kernel.heeds(frozenset(switches))) for kernel in ours for switches in kernel._entry_points}
+    assert not [(kernel.function.__name__, switches) for kernel, switches in used - listed]

@@ -1,13 +1,40 @@
-"""One compile at a time, which neither a fork nor Ctrl-C can leave half done. It does not import Numba."""
+"""Locks, and one compile at a time that neither a fork nor Ctrl-C can leave half done. It does not import Numba."""
 
+import _thread
 import contextlib
 import logging  # noqa: F401  # Numba logs as it compiles, so a fork must take logging's lock after ours: see `at_fork`
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
-_LOCK = threading.RLock()
+
+class _PolledLock:
+    """Under gevent, locks belong to greenlets, and one that waits on another native thread may never be woken."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+
+    def acquire(self, *_: object) -> None:
+        while not self._lock.acquire(blocking=False):
+            time.sleep(1e-4)
+
+    def release(self, *_: object) -> None:
+        self._lock.release()
+
+    __enter__, __exit__ = acquire, release
+
+
+def new_lock() -> Any:
+    """Return a reentrant lock that works between threads, and between greenlets."""
+    lock = threading.RLock()
+    return lock if type(lock) is _NATIVE_LOCK else _PolledLock()
+
+
+_NATIVE_LOCK = _thread.RLock
+_LOCK = new_lock()
 _held_interrupts: list[Callable[[], object]] = []
 
 

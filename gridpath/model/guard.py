@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from ..compiler.locking import at_fork
+from ..compiler.locking import at_fork, new_lock
 from .store import Store
 
 
@@ -19,7 +19,7 @@ class Guard:
     forks = 0  # how many this process is from the one that imported gridpath
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()
+        self.lock = new_lock()
         self._unfinished: tuple[Store, ...] = ()
         _GUARDS.add(weakref.ref(self, _GUARDS.discard))
 
@@ -63,7 +63,7 @@ def _after_fork_in_parent() -> None:
 def _after_fork_in_child() -> None:
     Guard.forks += 1
     for guard in filter(None, (each() for each in _GUARDS.copy())):
-        guard.lock = threading.RLock()
+        guard.lock = new_lock()
 
 
 at_fork(before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child)

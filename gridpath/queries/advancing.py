@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..kernels.ask import DOWNHILL, NOBODY, Ask, Goal
-from ..kernels.entry.creatures import Answers
-from ..kernels.entry.downhill import walk_down
+from ..kernels.entry.downhill import STAYS, Walk, walk_down
 from ..kernels.grid import WET
 from ..kernels.rules.crowd import ALLY, FOE, SHARER
 from ..model import InvalidValueError
@@ -25,7 +24,7 @@ from .goals import Range, resting_places
 from .places import cells_at, identify, read_place, read_places
 from .planning import plan_moves
 from .results.field import Field
-from .results.route import Route, after_waiting, end_of, indices_in, is_under_water
+from .results.route import Route, after_waiting, end_of, has_checks, indices_in, is_under_water
 from .routing import best_route, costs_to_goal, search
 from .runtime.asks import BARE_ASK, NO_GUIDE
 from .runtime.session import Int32s, Session, Stake
@@ -79,45 +78,54 @@ def advance(
 class _Turn:
     def __init__(self, session: Session, clear: Session, budget: float) -> None:
         self._session, self._clear, self._budget = session, clear, budget
-        self._stops = Answers(each=np.empty(2, np.int32))
+        self._walks: dict[int, Walk] = {}  # by the id of a course
+        self._asks: dict[tuple[int, int], tuple[Ask, Ask]] = {}  # by the ids of a mover's question and course
         self._hopeless: set[int] = set()  # cells from which a search has shown that there is no plan
         self._costs: dict[Any, Any] = {}
 
     def move(self, ask: Ask, origin: int, course: Course) -> Route:
         if course.guide is None:
             return given_steps(self._session, ask, origin, [])
-        ask = ask.but(guide=course.guide, seeds=course.seeds)
-        move = self._downhill(ask, origin, course)
+        ask, downhill = self._asks_for(ask, course)
+        move = self._downhill(ask, downhill, origin)
         end = end_of(move)
-        if not course.may_plan or (course.is_end(end) and (end == origin or not move.checks)):
+        if not course.may_plan or (course.is_end(end) and (end == origin or not has_checks(move))):
             return move
-        if end != origin and not move.checks and self._leads_on(ask, end):
+        if (walk := self._walks.get(id(course))) is None:
+            walk = self._walks[id(course)] = Walk(leads_on=np.zeros(self._clear.grid.cells, np.uint8))
+        if end != origin and not has_checks(move) and self._leads_on(ask, end, walk):
             return move
-        if self._leads_on(ask, origin):
-            first = int(self._stops.each[0])
-            return best_route(self._session, _unguided(ask), origin, first, self._budget) or move
-        return self._planned(_unguided(ask), origin, course) or move
+        if self._leads_on(ask, origin, walk):
+            return best_route(self._session, _unguided(ask), origin, walk.first_rest, self._budget) or move
+        return self._planned(_unguided(ask), origin, course, walk.seed) or move
 
-    def _downhill(self, ask: Ask, origin: int, course: Course) -> Route:
-        """Only a plan knows whether there is breath to go on from under water."""
-        goal = Goal(kind=DOWNHILL, headings=course.headings, must_be_dry=ask.breath.lungs < math.inf)
-        if ask.caution:
-            ask = ask.but(moves=ask.moves.but(limits_spending=True))
-        move = search(self._session, ask.but(goal=goal), origin, origin, self._budget)
-        if move is None and goal.must_be_dry:
-            move = search(self._session, ask.but(goal=goal.but(must_be_dry=False)), origin, origin, self._budget)
+    def _asks_for(self, ask: Ask, course: Course) -> tuple[Ask, Ask]:
+        """Return the question guided by a course, and that for one move down it."""
+        key = id(ask), id(course)
+        if key not in self._asks:
+            guided = ask.but(guide=course.guide, seeds=course.seeds)
+            # Only a plan knows whether there is breath to go on from under water.
+            goal = Goal(kind=DOWNHILL, headings=course.headings, must_be_dry=ask.breath.lungs < math.inf)
+            self._asks[key] = guided, guided.but(goal=goal, moves=ask.moves.but(limits_spending=bool(ask.caution)))
+        return self._asks[key]
+
+    def _downhill(self, ask: Ask, downhill: Ask, origin: int) -> Route:
+        move = search(self._session, downhill, origin, origin, self._budget)
+        if move is None and downhill.goal.must_be_dry:
+            wet = downhill.but(goal=downhill.goal.but(must_be_dry=False))
+            move = search(self._session, wet, origin, origin, self._budget)
         return move or given_steps(self._session, ask, origin, [])
 
-    def _leads_on(self, ask: Ask, cell: int) -> bool:
+    def _leads_on(self, ask: Ask, cell: int, walk: Walk) -> bool:
         clear = self._clear
-        self._stops.each[1] = -1
-        return clear.grid.size == 1 and walk_down(clear.grid, clear.work, ask, cell, self._budget, self._stops)
+        walk.seed = STAYS
+        return clear.grid.size == 1 and walk_down(clear.grid, clear.work, ask, cell, self._budget, walk)
 
-    def _planned(self, ask: Ask, origin: int, course: Course) -> Route | None:
+    def _planned(self, ask: Ask, origin: int, course: Course, seed: int) -> Route | None:
         """Return as much of a plan's first move as the pack leaves room for."""
         clear, budget = self._clear, self._budget
         ask = ask.but(breaks_ties=False, moves=ask.moves.but(per_danger=ask.caution / budget if budget else 0.0))
-        for key, aimed, goal in course.aims(clear, ask, int(self._stops.each[1])):
+        for key, aimed, goal in course.aims(clear, ask, seed):
             if origin in self._hopeless:
                 break
             costs = self._costs.setdefault(key, functools.cache(functools.partial(costs_to_goal, clear, aimed, goal)))

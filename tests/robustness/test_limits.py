@@ -141,11 +141,11 @@ def test_too_many_labels_are_refused_and_the_finder_stays_right(monkeypatch):
     monkeypatch.setattr(workspace, "MAX_LABELS", 1000)
     random = np.random.default_rng(0)
     costs = random.uniform(1, 9, (61, 59))
-    finder = gp.Pathfinder(gp.World(costs, danger=100 - 10 * costs))
+    finder = gp.Pathfinder(costs, gp.Mover(teleport=gp.Teleport(3, uses=3)))
     cheapest = finder.distances((0, 0))[60, 58]
     with pytest.raises(gp.LimitError, match="labels"):
-        finder.route((0, 0), (60, 58), budget=1.5 * cheapest)
-    assert finder.reach((0, 0), cheapest).route((60, 58)).cost == pytest.approx(cheapest)
+        finder.reach((0, 0), math.inf)
+    assert finder.field([(60, 58)]).values[0, 0] == pytest.approx(cheapest)
 
 
 def test_too_large_a_batch_is_refused(monkeypatch):

@@ -80,3 +80,19 @@ def test_using_last_turns_field_keeps_no_old_graphs():
         fields.pop(0).step(START)
 
     assert growth(play, 40) < 200_000
+
+
+def test_a_finders_working_memory_goes_with_it():
+    costs = np.random.default_rng(0).integers(1, 9, (401, 403))
+    world = gp.World(costs, rules=gp.PLAIN.variant(diagonals="alternating"))
+    gp.Pathfinder(gp.World(costs[:9, :9], rules=world.rules)).plan((0, 0), (8, 8), budget=20)
+    tracemalloc.start()
+    try:
+        finder = gp.Pathfinder(world)
+        assert len(finder.plan((0, 0), (400, 402), budget=20)) > 1
+        in_use = tracemalloc.get_traced_memory()[0]
+        del finder
+        gc.collect()
+        assert tracemalloc.get_traced_memory()[0] < in_use / 100
+    finally:
+        tracemalloc.stop()

@@ -65,3 +65,39 @@ def test_it_works_with_nowhere_to_cache(tmp_path):
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], os.devnull)
     script = "import gridpath as gp; print(gp.__file__, gp.World([[1, 0, 1]]).sight((0, 0), (0, 2)))"
     assert run_script(script, PYTHONPATH=str(tmp_path), **nowhere) == f"{package / '__init__.py'} False"
+
+
+@linux_only
+def test_forking_beside_a_batch_and_an_editor_stops_nobody():
+    printed = run_script("""
+        import faulthandler, os, signal, threading, numpy as np, gridpath as gp
+
+        finder = gp.Pathfinder(np.random.default_rng(0).integers(1, 9, (200, 200)))
+        starts = np.random.default_rng(1).integers(0, 200, (64, 2))
+        finder.routes(starts, (0, 0))
+        faulthandler.dump_traceback_later(90, exit=True)
+        turns = threading.Semaphore(0), threading.Semaphore(0)
+
+        def repeat(action, done):
+            while True:
+                action()
+                done.release()
+
+        def edit():
+            finder.world.set_cost((9, 9), np.random.randint(1, 9))
+            finder.route((0, 0), (0, 1))
+
+        for action, done in zip([lambda: finder.routes(starts, (0, 0), workers=2), edit], turns):
+            threading.Thread(target=repeat, args=(action, done), daemon=True).start()
+        for _ in range(12):
+            if not os.fork():
+                signal.alarm(20)
+                finder.world.set_cost((0, 1), 0.5)
+                os._exit(int(finder.routes([(0, 0)] * 64, (0, 1), workers=2).costs.max() != 0.5))
+            assert os.wait()[1] == 0
+            for done in turns:
+                done.acquire()
+        print("done", flush=True)
+        os._exit(0)
+    """)
+    assert printed == "done"

@@ -1,6 +1,6 @@
 """Going down a field, whose values by state are `ask.guide.weights` and whose seeds' own are `ask.seeds.by_cell`."""
 
-from ...compiler.bundle import Bundle, Int32s, bundle
+from ...compiler.bundle import Bundle, Bytes, Int32s, bundle
 from ...compiler.jit import helper, inline, kernel
 from ..ask import Ask, Batch
 from ..geometry.directions import LEVEL_DIRECTIONS
@@ -24,6 +24,15 @@ STAYS, NEEDS_ROUTE = -1, -2  # in place of the cell where a step ends
 @bundle
 class Slope(Bundle):
     hops: Int32s  # by state: 1 + its hops to go, or 0 if that is not yet known
+
+
+@bundle
+class Walk(Bundle):
+    """What `walk_down` finds out."""
+
+    first_rest: int  # the cell where the first move ends
+    seed: int  # where the descent ends, or STAYS; this is known only of a walk that fails
+    leads_on: Bytes  # by cell: an earlier walk with this budget rested here, and succeeded
 
 
 @inline
@@ -182,14 +191,11 @@ def has_way_down(grid: Grid, work: Work, ask: Ask, start: int) -> bool:
 
 
 @kernel
-def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, stops: Answers) -> bool:
-    """Return whether going straight down, move after move, comes to rest at a seed, with no dive and no check.
-
-    `stops` gets where the first move ends, and where the descent does if there is a seed at its end.
-    """
-    hops, work.trip.start = work.hops, start
-    state = rest = origin = stops.each[0] = start
-    stops.each[1], spent, is_plain, is_stuck = STAYS, 0.0, True, False
+def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, walk: Walk) -> bool:
+    """Return whether going straight down, move after move, comes to rest at a seed, with no dive and no check."""
+    hops, rests, work.trip.start = work.hops, work.states.touched, start
+    state = rest = origin = walk.first_rest = start
+    walk.seed, spent, is_plain, is_stuck, moves = STAYS, 0.0, True, False, 0
     while not _is_seed(grid, ask, state):
         hop = _steepest_hop(grid, work, ask, state)
         if hop < 0 or is_blocked(grid, work, ask, body_of(grid, hops.state[hop])):
@@ -200,6 +206,9 @@ def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, stops
             is_stuck = not ask.guide.weights[rest] < ask.guide.weights[origin]
             if not is_stuck:
                 state, origin, spent = rest, rest, 0.0
+                if is_plain and walk.leads_on[rest]:
+                    break
+                rests[moves], moves = rest, moves + 1
                 continue
         if ask.breath.lungs < INF and (has_many_steps(via) or is_wet(grid, body_of(grid, other))):
             is_plain = False
@@ -208,6 +217,10 @@ def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, stops
         state = other
         if may_end(grid, work, ask, state):
             rest = cell_in(grid, state)
-            stops.each[0] = rest if origin == start else stops.each[0]
-    stops.each[1] = cell_in(grid, state)
-    return is_plain and not is_stuck and rest == cell_in(grid, state)
+            walk.first_rest = rest if origin == start else walk.first_rest
+    walk.seed = cell_in(grid, state)
+    if not is_plain or is_stuck or rest != walk.seed:
+        return False
+    for move in range(moves):
+        walk.leads_on[rests[move]] = 1
+    return True

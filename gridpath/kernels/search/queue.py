@@ -70,7 +70,7 @@ def push(queue: Queue, key: float, item: int) -> None:
 
 @inline
 def offer(queue: Queue, key: float, item: int) -> None:
-    """Set an item aside. Filing it now would stall the processor until its key is known, since that picks the bucket."""
+    """Set an item aside. Its key picks its bucket, so filing it now would stall the processor on that key."""
     queue.offered_key[queue.offered], queue.offered_item[queue.offered] = key, item
     queue.offered += 1
 

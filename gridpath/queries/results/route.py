@@ -20,7 +20,7 @@ from ...model.errors import InvalidIndexError, brief
 from ...model.rules import SPECIAL_MODES
 from .drawable import Drawable
 
-_SIZE = RECORD.itemsize
+_SIZE, _CHECKED = RECORD.itemsize, DC_MASK << DC_SHIFT | TUMBLED
 _STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
 
 
@@ -163,7 +163,7 @@ class Route(Sequence[Cell], Drawable):
     def checks(self) -> tuple[Check, ...]:
         """A `(cell, mode, dc)` for each check that a step needs."""
         notes, found = self._records["note"], []
-        for step in np.flatnonzero(notes & (DC_MASK << DC_SHIFT | TUMBLED)).tolist():
+        for step in np.flatnonzero(notes & _CHECKED).tolist():
             note = int(notes[step])
             if dc := (note >> DC_SHIFT) & DC_MASK:
                 found.append(Check(self[step], self._setting.mode_name((note >> CHECK_MODE_SHIFT) & MODE_MASK), dc))
@@ -220,7 +220,13 @@ def indices_in(routes: list[Route]) -> NDArray[np.int32]:
 
 
 def end_of(route: Route) -> int:
-    return index_of(route[-1], route._setting.shape)
+    level, row, col = read_record(route._bytes, -_SIZE)[-3:]
+    rows, cols = route._setting.shape[-2:]
+    return int((level * rows + row) * cols + col)
+
+
+def has_checks(route: Route) -> bool:
+    return any(read_record(route._bytes, place)[3] & _CHECKED for place in range(0, len(route._bytes), _SIZE))
 
 
 def first_hop_end(route: Route) -> int:

@@ -1,9 +1,9 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ...compiler.locking import new_lock
 from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
 from ...indexes.base import Changes
@@ -99,8 +99,8 @@ class Engine:
     def _forget_threads(self) -> None:
         """Start with new locks. After a fork, the old ones may belong to threads that are gone."""
         self.idle: list[Session] = []
-        self._locks: list[threading.RLock] = []
-        self._catching_up, self._forks = threading.RLock(), Guard.forks
+        self._locks: list[Any] = []
+        self._catching_up, self._forks = new_lock(), Guard.forks
 
     def _build(self) -> None:
         self.graph = graph = Graph(self.ground, self.world._rules, self.mover, self._for_sight)

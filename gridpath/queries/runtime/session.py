@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...compiler.bundle import Bundle
+from ...compiler.locking import new_lock
 from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
 from ...indexes.base import Index
@@ -43,7 +44,7 @@ class Session:
     __slots__ = ("_views", "asks", "cancel", "engine", "grid", "lock", "shortcut", "space", "uses_indexes", "work")
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()
+        self.lock = new_lock()
         self.cancel: threading.Event | None = None
         self.shortcut: Any = (None,) * 9  # see `quick_route`
         self._views: dict[type[Index], tuple[Index, Bundle]] = {}

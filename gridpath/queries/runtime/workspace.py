@@ -151,7 +151,8 @@ class Pool:
 
     def __init__(self, size: Size) -> None:
         self.idle: list[Workspace] = []
-        self._size, self._planes = size, list[NDArray[np.float64]]()
+        self._planes: list[NDArray[np.float64]] = []
+        self._size = size
 
     def __del__(self) -> None:
         for space in self.idle[:1]:
