@@ -11,6 +11,7 @@ import gridpath as gp
 from gridpath.indexes.landmarks import index as landmarks
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
+ROOKS = gp.PLAIN.variant(diagonals="none")
 
 
 def rooms(rng, shape=(90, 130)):
