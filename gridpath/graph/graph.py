@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.geometry.boxes import box_of, boxes_around, grow, whole
+from ..kernels.geometry.boxes import box_of, boxes_around, grow, overlap, whole
 from ..kernels.geometry.directions import STEPS
 from ..kernels.geometry.open_steps import mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
@@ -63,6 +63,9 @@ class Blueprint:
 _blueprint = functools.lru_cache(maxsize=256)(Blueprint)
 
 
+_PATCHES_KEPT = 32
+
+
 class Graph:
     """The grid of one world and mover. Building it is patching the whole map. The caller holds the world's lock.
 
@@ -73,6 +76,7 @@ class Graph:
         self._ground, self._for_sight = ground, for_sight
         self.revision = 0  # counts the changes to steps and prices
         self.version = ground.version
+        self._patches: list[tuple[int, list[Box]]] = []  # the version before each, and its boxes; see `is_as_it_was`
         self.blueprint = blueprint = _blueprint(rules, mover, ground.shape, _makeup(ground))
         self.grid = grid = blueprint.grid.but()
         self.has_danger = False
@@ -98,6 +102,7 @@ class Graph:
         if changes is None or keys != self.blueprint.makeup[0] or has_walls > self.blueprint.has_walls:
             return None
         grid, edited, linked, endangered = self.grid, [], [], []
+        bounds = grid.cheapest, grid.has_edges
         for change in changes:
             if type(change) is not tuple:
                 edited.append(change)
@@ -118,8 +123,23 @@ class Graph:
         around = [grow(grid, body, 1, 1, 1) for body in bodies]
         for box in around:
             self._mark_steps(box)
+        is_local = not (linked or endangered) and bounds == (grid.cheapest, grid.has_edges)
+        self._patches = [*self._patches[-_PATCHES_KEPT:], (self.version, around)] if is_local else []
         self.version, self.revision = self._ground.version, self.revision + bool(around or linked)
         return around + linked, edited + endangered
+
+    def is_as_it_was(self, version: int, cell: int, budget: float) -> bool:
+        """Return True only if a search from a cell, within a budget, meets nothing that has changed since a version."""
+        grid = self.grid
+        rate = min(grid.cheapest, grid.link_rate) if grid.has_edges else grid.cheapest
+        margin = int(min(budget / rate, grid.cells)) + grid.size + 2 if rate else grid.cells
+        near = grow(grid, box_of(grid, cell), margin, margin, grid.levels)
+        for before, boxes in reversed(self._patches):
+            if any(overlap(near, box) for box in boxes):
+                return False
+            if before == version:
+                return True
+        return version == self.version
 
     def sum_danger(self, own: Ground, indices: list[Any] | None) -> None:
         """Make the grid's danger the world's plus a finder's `own`, at some indices or everywhere."""

@@ -40,3 +40,12 @@ def test_a_team_may_be_an_enum(kind):
     hall.place("guard", (0, 1), team=side.RED)
     costs = [cost(gp.Pathfinder(hall, gp.Mover(team=team)).route((0, 0), (0, 2))) for team in side]
     assert costs == [2, None]
+
+
+@pytest.mark.parametrize(("edited", "is_rebuilt"), [((0, 30), False), ((0, 2), True)])
+def test_an_areas_route_needs_the_old_map_only_after_an_edit_within_its_reach(edited, is_rebuilt):
+    finder = gp.Pathfinder(np.ones((1, 40)))
+    area = finder.reach((0, 0), 4)
+    finder.world.set_cost(edited, 0)
+    assert area.route((0, 4)).cost == 4
+    assert hasattr(area._terms.snapshot, "_past") == is_rebuilt

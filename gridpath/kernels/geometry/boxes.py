@@ -27,6 +27,11 @@ def grow(grid: Grid, box: Box, before: int, after: int, levels: int) -> Box:
     )
 
 
+def overlap(a: Box, b: Box) -> bool:
+    """Return whether two boxes share a row and a column."""
+    return a.row_0 < b.row_1 and b.row_0 < a.row_1 and a.col_0 < b.col_1 and b.col_0 < a.col_1
+
+
 def box_of(grid: Grid, index: int) -> Box:
     row, col = divmod(index, grid.cols)
     level, row = divmod(row, grid.rows)

@@ -106,7 +106,9 @@ class Area(Collection[Cell], Drawable):
         if goal not in self._members:
             return None
         key = self._place, self._budget, goal
-        if key not in terms.routes:
+        if key not in terms.routes and terms.moves == 1 and terms.snapshot.engine.mover.teleport is None:
+            terms.routes[key] = terms.snapshot.answer_nearby(self._start, self._budget, self._find_route, goal)
+        elif key not in terms.routes:
             terms.routes[key] = terms.snapshot.answer(self._find_route, goal)
         return terms.routes[key]
 

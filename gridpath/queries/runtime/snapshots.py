@@ -43,6 +43,18 @@ class WorldSnapshot:
             result = engine.answer(self._answer_now, query, arguments)
         return self._old_engine().answer(query, *arguments) if result is _TOO_LATE else result
 
+    def answer_nearby(self, cell: int, budget: float, query: Callable[..., T], *arguments: Any) -> T:
+        """Like `answer`, for a search on foot from a cell. Edits beyond its budget do not rebuild the past."""
+
+        def answer_if_untouched(session: Session) -> Any:
+            is_untouched = session.graph.is_as_it_was(self._ground.version, cell, budget)
+            if is_untouched and self._has_terrain(self._ground.version, session.engine.danger_version):
+                return self._among_creatures(session, query, arguments)
+            return _TOO_LATE
+
+        result = self.engine.answer(answer_if_untouched)
+        return self.answer(query, *arguments) if result is _TOO_LATE else result
+
     def _has_terrain(self, ground: int, danger: int) -> bool:
         return ground == self._ground.version and danger == (self._danger.version if self._danger else 0)
 
