@@ -10,7 +10,7 @@ from ..kernels.geometry.boxes import box_of, boxes_around, grow, overlap, whole
 from ..kernels.geometry.directions import STEPS
 from ..kernels.geometry.open_steps import mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
-from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Squeezes
+from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Grid, Squeezes
 from ..model import Mover, Rules
 from ..model.cells import Shape
 from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
@@ -66,6 +66,11 @@ _blueprint = functools.lru_cache(maxsize=256)(Blueprint)
 _PATCHES_KEPT = 32
 
 
+def _bounds(grid: Grid) -> tuple[float, ...]:
+    """Return what a search's heuristic knows of the whole map."""
+    return grid.cheapest, grid.bargains, grid.other_floor, grid.has_edges
+
+
 class Graph:
     """The grid of one world and mover. Building it is patching the whole map. The caller holds the world's lock.
 
@@ -102,7 +107,7 @@ class Graph:
         if changes is None or keys != self.blueprint.makeup[0] or has_walls > self.blueprint.has_walls:
             return None
         grid, edited, linked, endangered = self.grid, [], [], []
-        bounds = grid.cheapest, grid.has_edges
+        bounds = _bounds(grid)
         for change in changes:
             if type(change) is not tuple:
                 edited.append(change)
@@ -123,7 +128,7 @@ class Graph:
         around = [grow(grid, body, 1, 1, 1) for body in bodies]
         for box in around:
             self._mark_steps(box)
-        is_local = not (linked or endangered) and bounds == (grid.cheapest, grid.has_edges)
+        is_local = not (linked or endangered) and bounds == _bounds(grid)
         self._patches = [*self._patches[-_PATCHES_KEPT:], (self.version, around)] if is_local else []
         self.version, self.revision = self._ground.version, self.revision + bool(around or linked)
         return around + linked, edited + endangered

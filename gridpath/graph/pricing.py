@@ -39,6 +39,11 @@ _SAME_PRICE = 1e-12
 _SAMPLE = 128  # positions, from which the usual price is judged
 
 
+@inline
+def note_other_price(grid: Grid, price: float) -> None:
+    grid.cheapest, grid.other_floor = min(grid.cheapest, price), min(grid.other_floor, price)
+
+
 @bundle
 class BareLayer(Bundle):
     """The only layer of a flat world that has nothing else."""
@@ -139,7 +144,7 @@ def _price_leaps(grid: Grid, prices: PriceList, position: int, has_space: bool) 
                 flags |= TAKEOFF
         price = price if price >= 0 else INF
         grid.leap_price[kind * grid.cells + position], grid.leap_notes[kind * grid.cells + position] = price, note
-        grid.cheapest = min(grid.cheapest, price)
+        note_other_price(grid, price)
     return flags | LEAPABLE * (grid.leap_price[position] < INF)
 
 
@@ -158,7 +163,7 @@ def _price_squeezes(grid: Grid, prices: PriceList, position: int, flags: int) ->
                 if place >= grid.cells and not is_full and squeezes.price[position] == INF:
                     price = INF  # it cannot be there squeezed
                 squeezes.price[place], squeezes.notes[place] = price, note
-                grid.cheapest = min(grid.cheapest, price)
+                note_other_price(grid, price)
 
 
 @inline
@@ -187,7 +192,7 @@ def _price_position(grid: Grid, prices: PriceList, position: int) -> int:
     for kind in range(UPWARD, DOWNWARD + 1 if grid.levels > 1 else UPWARD):
         price, note = price_body(grid, prices, position, size, kind, 0, prices.ordinary) if flags & FITS else (INF, 0)
         grid.price[kind * grid.cells + position], grid.notes[kind * grid.cells + position] = price, note
-        grid.cheapest = min(grid.cheapest, price)
+        note_other_price(grid, price)
     if grid.descend_cost < INF:
         if flags & FITS and _admits(grid, prices, position, size, 0, prices.flying):
             flags |= SINKABLE
@@ -201,25 +206,36 @@ def _price_position(grid: Grid, prices: PriceList, position: int) -> int:
 @inline
 def _count_prices(grid: Grid, cells: range, sign: int) -> None:
     """Count a run of level prices in (sign 1) or out (sign -1) of the grid's summary."""
-    least, unusual, usual = bits_of(grid.cheapest), 0, grid.usual_price
+    least, unusual, bargains, usual, low = bits_of(grid.cheapest), 0, 0, grid.usual_price, grid.low_price
     for cell in cells:
         price = grid.price[cell]
         least = min(least, bits_of(price))
         unusual += (price != usual) & (price < INF)
+        bargains += price < low
     grid.cheapest = float_of(least)
+    grid.bargains += sign * bargains
     grid.unusual += sign * unusual
 
 
 @inline
 def _summarise(grid: Grid) -> None:
     """A price that most of a sample has is the last one standing in a vote."""
-    lead = grid.unusual = 0
+    lead = grid.unusual = grid.bargains = 0
+    grid.low_price = INF
     for number in range(_SAMPLE):
         price = grid.price[number * 0x9E3779B1 % grid.cells]
         if price < INF:
-            grid.usual_price = grid.usual_price if lead else price
+            grid.usual_price, grid.low_price = grid.usual_price if lead else price, min(grid.low_price, price)
             lead += 1 if price == grid.usual_price else -1
     _count_prices(grid, range(grid.cells), 1)
+
+
+@inline
+def _finish(grid: Grid, everything: bool) -> None:
+    if everything:
+        _summarise(grid)
+    elif not grid.bargains:
+        grid.cheapest = min(grid.low_price, grid.other_floor)
 
 
 @inline
@@ -227,7 +243,7 @@ def _is_everything(grid: Grid, box: Box) -> bool:
     """Pricing the whole map also forgets prices that are no longer there, and reads none that were never set."""
     everything = line_count(window_of(box)) * (box.col_1 - box.col_0) == grid.cells
     if everything:
-        grid.cheapest, grid.usual_price = INF, 0.0
+        grid.cheapest, grid.other_floor, grid.usual_price = INF, INF, 0.0
     return everything
 
 
@@ -264,8 +280,7 @@ def price_positions(grid: Grid, prices: PriceList, box: Box) -> None:
                 flags = FITS if grid.price[cell] < INF else 0
             grid.flags[cell] = grid.flags[cell] & CELL_FLAGS | flags
         _count_prices(grid, range(0) if everything else cells, 1)
-    if everything:
-        _summarise(grid)
+    _finish(grid, everything)
 
 
 @kernel
@@ -277,5 +292,4 @@ def price_bare_layer(grid: Grid, layer: BareLayer, box: Box) -> None:
         for cell in cells:
             grid.price[cell] = layer.costs[cell] * layer.scale if layer.costs[cell] else INF
         _count_prices(grid, range(0) if everything else cells, 1)
-    if everything:
-        _summarise(grid)
+    _finish(grid, everything)

@@ -23,7 +23,7 @@ from ..kernels.grid import (
 )
 from .edges import add_edge, drop_edges
 from .price_list import DOOR_TAG, PriceList
-from .pricing import price_body
+from .pricing import note_other_price, price_body
 
 
 @helper
@@ -124,7 +124,7 @@ def _mark_position(grid: Grid, prices: PriceList, source: int) -> None:
             legal = int(is_plain)
             if price < INF and not is_plain:
                 add_edge(grid.edges, source, target, direction, price, note)
-                grid.cheapest = min(grid.cheapest, price)
+                note_other_price(grid, price)
         exits |= legal << direction
         _set_entry(grid, target, direction ^ 1, legal & (grid.price[source] < INF))
         if grid.size > 1:

@@ -128,6 +128,9 @@ class Grid(Bundle):
     cheapest: float  # no step costs less, for each unit of length
     usual_price: float  # the commonest level price in a sample of the open positions
     unusual: int  # how many open positions have another
+    low_price: float  # the lowest in that sample
+    bargains: int  # how many positions have a lower one
+    other_floor: float  # no price but those level ones is lower
 
 
 @inline

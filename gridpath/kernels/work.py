@@ -65,6 +65,8 @@ class Aim(Bundle):
 
     frame: Box  # holds every block where the route may end
     discount: float  # the heuristic is multiplied by this
+    rate: float  # a walk costs at least its length times this, less the rebate
+    rebate: float
     link_cap: float  # no route by a link costs less
     keeps_parity: bool  # the route is one walk, so every second diagonal of it is dear
     skip_unit: float  # with SKIPPING: the width of a bucket,

@@ -61,7 +61,9 @@ def courses_down(
         weights = np.tile(values, grid.layers)
 
     def is_end(cell: Any) -> Any:
-        return (values[cell] < math.inf) & (endings[cell] <= values[cell])
+        """A mover with no team blocked its own cell, which then has no value. It stays if no goal is better."""
+        is_best = (endings[cell] <= descent.seeds.least) & (np.asarray(grid.price)[cell] < math.inf)
+        return ((values[cell] < math.inf) | is_best) & (endings[cell] <= values[cell])
 
     def aims(session: Session, ask: Ask, lowest: int) -> Iterator[Aim]:
         """Those that are as good as the one that the field leads to, and failing that any."""
@@ -81,7 +83,10 @@ def courses_down(
     make_way(np.flatnonzero(~is_end(origins)))
     lost = Course(TO_ANY_PLACE, is_end, Guide(weights=weights), descent.seeds, descent.slopes.goals.headings)
     found = Course(TO_A_FREE_PLACE, is_end, lost.guide, lost.seeds, lost.headings, True, aims)
-    return [found if has_way else lost for has_way in _have_a_way(session, ask, weights, origins, False)]
+    courses = [found if has_way else lost for has_way in _have_a_way(session, ask, weights, origins, False)]
+    for number in np.flatnonzero(is_end(origins) & (values[origins] == math.inf)).tolist():
+        courses[number] = Course(ARRIVED, is_end)
+    return courses
 
 
 def courses_to(

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sketch import FOUR_WAY, finder, hunt
 
+import gridpath as gp
 from gridpath import PLAIN, SQUARES
 
 
@@ -42,3 +43,12 @@ def test_unspent_movement_costs_breath_unless_the_move_arrives():
     [onwards], [arrival] = (diver.advance([(0, 0)], (0, col), breath_left=30) for col in (6, 3))
     assert (onwards[-1], onwards.breath_left) == ((0, 2), pytest.approx(24))
     assert (arrival[-1], arrival.breath_left) == ((0, 2), pytest.approx(25.2))
+
+
+def test_a_mover_with_no_team_stays_once_a_field_has_brought_it_there():
+    yard = gp.World([[1] * 4] * 3)
+    yard.place("hero", (1, 2))
+    yard.place("rat", (1, 1))
+    finder = gp.Pathfinder(yard)
+    [move] = finder.advance(["rat"], finder.field(["hero"], within_cells=1))
+    assert (list(move), move.complete) == ([(1, 1)], True)

@@ -15,7 +15,7 @@ from .scan import JUMPING
 from .tables import NUDGE, mark_jumps, new_tables
 
 _NO_CROWD, _NOT_STIRRED = Crowd(), Stirred()
-_CELLS_FOR_EACH_UNUSUAL, _CELLS_FOR_EACH_ROUGH = 16, 3  # with fewer, plain A* is as fast
+_CELLS_FOR_EACH_UNUSUAL, _CELLS_FOR_EACH_ROUGH, _CELLS_FOR_EACH_SPECK = 16, 3, 15  # with fewer, plain A* is as fast
 
 
 class Jumps(Index):
@@ -52,7 +52,9 @@ class Jumps(Index):
         return grid.usual_price == self._tables.price
 
     def applies(self) -> bool:
-        return not self._tables.misfits and self._tables.rough * _CELLS_FOR_EACH_ROUGH <= self._grid.cells
+        tables, cells = self._tables, self._grid.cells
+        is_cluttered = tables.rough * _CELLS_FOR_EACH_ROUGH > cells or tables.specks * _CELLS_FOR_EACH_SPECK > cells
+        return not (tables.misfits or is_cluttered)
 
     def view(self) -> Bundle:
         return self._tables

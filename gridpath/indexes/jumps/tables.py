@@ -19,7 +19,7 @@ from ...kernels.rules.crowd import FOES
 # exactly one of those, it is nudged, by so little that no route has enough diagonals for that to add up to a grain.
 NUDGE = 2.0**-28
 GRAINS = 3600  # in the usual price. With a nudge, a price that is no whole number of them is a *misfit*
-ROUGH, BLEMISH, MISFIT = 1 << 8, 1 << 9, 1 << 10  # in a cell's pattern, above its exits
+ROUGH, BLEMISH, MISFIT, SPECK = 1 << 8, 1 << 9, 1 << 10, 1 << 11  # in a cell's pattern, above its exits
 PATTERNS = 2 * ROUGH
 
 
@@ -35,6 +35,7 @@ class JumpTables(Bundle):
     price: float  # the usual one
     rough: int  # cells
     misfits: int
+    specks: int
 
 
 def nudged_diagonal(grid: Grid) -> float:
@@ -78,11 +79,25 @@ def _misfit(tables: JumpTables, price: float) -> int:
 
 
 @inline
+def _has_barrier(grid: Grid, cell: int) -> bool:
+    return len(grid.walls) > 0 and grid.walls[cell] | grid.doors[cell] != 0
+
+
+@inline
+def _is_speck(grid: Grid, cell: int) -> bool:
+    """A closed cell with an open one on every side makes the most forks for the least wall."""
+    if not grid.cols <= cell < grid.cells - grid.cols:
+        return False
+    sides = grid.price[cell - 1] + grid.price[cell + 1] + grid.price[cell - grid.cols] + grid.price[cell + grid.cols]
+    return sides < INF
+
+
+@inline
 def _blemish(grid: Grid, crowd: Crowd, tables: JumpTables, cell: int) -> int:
     if grid.price[cell] == INF:
-        return BLEMISH if len(grid.walls) and grid.walls[cell] | grid.doors[cell] else 0
+        return SPECK * _is_speck(grid, cell) | BLEMISH * _has_barrier(grid, cell)
     marks = 0 if grid.price[cell] == tables.price else BLEMISH | _misfit(tables, grid.price[cell])
-    if (len(grid.walls) and grid.walls[cell] | grid.doors[cell]) or (len(grid.flags) and grid.flags[cell] & SOLID):
+    if _has_barrier(grid, cell) or (len(grid.flags) and grid.flags[cell] & SOLID):
         marks |= BLEMISH
     if (len(grid.danger) and grid.danger[cell]) or (
         len(crowd.counts) and crowd.occupied[cell] and crowd.counts[cell] & FOES
@@ -128,7 +143,8 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
         for cell in range(row * cols + box[4], row * cols + box[5]):
             marks = _blemish(grid, crowd, tables, cell)
             tables.misfits += (marks & MISFIT != 0) - (pattern[cell] & MISFIT != 0)
-            pattern[cell], has_blemishes = pattern[cell] & ROUGH | marks, has_blemishes or marks != 0
+            tables.specks += (marks & SPECK != 0) - (pattern[cell] & SPECK != 0)
+            pattern[cell], has_blemishes = pattern[cell] & ROUGH | marks, has_blemishes or marks & BLEMISH != 0
     for row in range(around[2], around[3]):
         up, down = cols * (row > 0), cols * (row < grid.rows - 1)
         for col in range(around[4], around[5]):
@@ -137,7 +153,7 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
                 near |= pattern[other - up] | pattern[other] | pattern[other + down]
             rough = ROUGH if near & BLEMISH and grid.price[cell] < INF else 0
             tables.rough += (rough != 0) - (pattern[cell] & ROUGH != 0)
-            pattern[cell] = pattern[cell] & (BLEMISH | MISFIT) | rough | _exits_with_diagonals(grid, cell)
+            pattern[cell] = pattern[cell] & (BLEMISH | MISFIT | SPECK) | rough | _exits_with_diagonals(grid, cell)
     _mark_runs(grid, tables, around)
 
 

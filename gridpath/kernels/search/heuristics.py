@@ -10,6 +10,7 @@ from ..switches import BARE, FLAT
 from ..work import Work
 
 _MOST_LINKS_WEIGHED = 256
+_LONGEST_STEP = 2  # on one level
 
 
 @inline
@@ -72,6 +73,9 @@ def _frame_goals(grid: Grid, work: Work, ask: Ask) -> None:
 
 @inline
 def take_aim(grid: Grid, work: Work, ask: Ask) -> None:
+    # A few cheap cells need not flatten the bound: all together, they save only so much.
+    work.aim.rate = min(grid.low_price, grid.other_floor) if grid.low_price < INF else grid.cheapest
+    work.aim.rebate = grid.bargains * grid.layers * _LONGEST_STEP * (work.aim.rate - grid.cheapest)
     if BARE:
         _set_frame(work.aim.frame, goal_window(grid, work, ask, 0))
     else:
@@ -96,13 +100,19 @@ def distance_to_goal(grid: Grid, work: Work, state: int, odd: int) -> float:
 
 
 @inline
+def _least_cost(grid: Grid, work: Work, length: float) -> float:
+    """Of a walk with no links."""
+    return max(grid.cheapest * length, work.aim.rate * length - work.aim.rebate)
+
+
+@inline
 def cost_to_come(grid: Grid, work: Work, ask: Ask, state: int) -> float:
     if BARE:
-        return max(grid.cheapest * distance_to_goal(grid, work, state, 0), index_bound(grid, work, ask, state))
+        return max(_least_cost(grid, work, distance_to_goal(grid, work, state, 0)), index_bound(grid, work, ask, state))
     if len(ask.guide.costs):
         return ask.guide.costs[state]
     length = distance_to_goal(grid, work, state, split(grid, state)[1] if work.aim.keeps_parity else NO_PARITY)
-    bound = grid.cheapest * length
+    bound = _least_cost(grid, work, length)
     if bound > work.aim.link_cap:
         bound = max(work.aim.link_cap, min(grid.cheapest, grid.link_rate) * length)
     return max(bound, index_bound(grid, work, ask, state))
