@@ -48,6 +48,15 @@ def test_there_is_no_seeing_round_by_the_edge_of_the_map():
     assert not world("../#./..", ODD_ROWS).sight((0, 0), (2, 0))
 
 
+@each_layout
+@pytest.mark.parametrize("shape", [(1, 7), (7, 1)])
+def test_a_line_along_the_edge_stays_on_the_map(layout, shape):
+    walker = gp.Pathfinder(gp.World(np.ones(shape), rules=gp.PLAIN.variant(grid=layout)), gp.Mover(speed=9))
+    cells = list(np.ndindex(shape))
+    for first, last in [(0, 6), (6, 0), (1, 5), (5, 1)]:
+        assert len(walker.plan(cells[first], cells[last], stop=np.ones(shape, bool))) == abs(last - first)
+
+
 def test_a_push_and_a_leap_keep_straight():
     assert list(finder("..../..../..../....", ODD_ROWS).push((0, 1), (1, 0), 5)) == [(0, 1), (1, 1), (2, 2), (3, 2)]
     jumper = finder(".###/____/____/....", ODD_ROWS, speed_factors={"leap": 1})

@@ -62,7 +62,7 @@ def test_whom_one_move_can_strike():
 @pytest.mark.parametrize("within", [6, gp.Range(10, least=4, shape="circle"), 17])
 @pytest.mark.parametrize("walls", [0, 500])
 def test_a_wide_threat_map_is_the_sum_of_its_views(grid, within, walls):
-    """The area is wider than a machine word. Long ranges are counted in one way for few cells, and in another for many."""
+    """The area is wider than a machine word. A few cells are counted in one way, and many in another."""
     rng = np.random.default_rng(1)
     clear = rng.random((21, 150)) > (0.1 if walls else 0.25)
     clear[10] = True

@@ -4,7 +4,7 @@ from ...compiler.bundle import Int32s
 from ...compiler.jit import helper, inline
 from ..grid import Grid
 from .cells import coordinates, direction_towards, point_gaps, sign
-from .hexagons import point_of
+from .hexagons import cell_at_point, point_of
 from .sectors import direction_along, heading, hexagon_sector
 
 Gaps = tuple[int, int, int]
@@ -18,10 +18,12 @@ def line_between(grid: Grid, a: int, b: int) -> Gaps:
 
 
 @helper
-def _direction_from(grid: Grid, cell: int, number: int) -> int:
+def _hexagon_step(grid: Grid, cell: int, sector: int, excess: int) -> tuple[int, int]:
+    """Return the direction, and 1 if it veers aside. Midway between two hexagons, one of them may be off the map."""
     _, row, col = coordinates(grid, cell)
-    y, x = point_of(grid, row, col)
-    return direction_along(grid, y, x, heading(grid, number))
+    (y, x), ahead = point_of(grid, row, col), heading(grid, sector)
+    veers = int(excess > 0 or (excess == 0 and cell_at_point(grid, y + ahead[0], x + ahead[1]) < 0))
+    return direction_along(grid, y, x, heading(grid, sector + veers)), veers
 
 
 @inline
@@ -39,8 +41,8 @@ def line_step(grid: Grid, cell: int, gap: Gaps, steps: int, lag: Gaps) -> tuple[
     if grid.has_diagonals:
         on_level, on_row, on_col = int(2 * level_lag > steps), int(2 * row_lag > steps), int(2 * col_lag > steps)
     elif grid.is_hexagonal:
-        veers = int(2 * col_lag > steps)
-        return _direction_from(grid, cell, gap[0] + veers), (0, 0, col_lag - veers * steps)
+        direction, veers = _hexagon_step(grid, cell, gap[0], 2 * col_lag - steps)
+        return direction, (0, 0, col_lag - veers * steps)
     else:
         on_col = int((col_lag >= row_lag) & (col_lag >= level_lag))
         on_row = (1 - on_col) & (row_lag >= level_lag)
