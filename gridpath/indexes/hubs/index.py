@@ -18,22 +18,21 @@ from ...kernels.switches import BARE, PROPOSING
 from ...kernels.work import Work
 from ..base import Changes, Index, Site
 from ..baseline import Baseline
+from ..hierarchy.building import KERNELS
 from ..jumps import Jumps, nudged_diagonal
-from .building import build_hierarchy
-from .contraction import contract_some
+from .building import build_tables
 from .graph import join_corners
-from .hubs import label_some
-from .query import Scratch, find_waypoints, new_scratch
+from .query import Lookouts, find_waypoints, most_waypoints, new_lookouts
 from .rays import NEAREST, cast_slice
-from .tables import Hierarchy, file_links
+from .tables import CornerTables, sort_links
 
 HUBS = Switch("hubs")
 
 
 @bundle
 class HubsView(Bundle):
-    hierarchy: Hierarchy
-    scratch: Scratch
+    tables: CornerTables
+    lookouts: Lookouts
     waypoints: Int32s
     price: float
 
@@ -46,7 +45,7 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
     view, trip, length = _read(ask.index), work.trip, 0.0
     if grid.price[trip.start] == INF or trip.start == trip.goal or (not BARE and trip.goal_kind != AT_CELL):
         return NEEDS_SEARCH
-    count = find_waypoints(view.hierarchy, view.scratch, trip.start, trip.goal, view.waypoints)
+    count = find_waypoints(view.tables, view.lookouts, trip.start, trip.goal, view.waypoints)
     open_path(work.path, trip.goal)
     for number in range(count - 2, -1, -1):
         length += distance_between(grid, view.waypoints[number], work.path.origin, 0)
@@ -60,16 +59,11 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
 
 class Hubs(Index):
     switches = (PROPOSING, HUBS)
-    kernels = ((cast_slice, ()), (join_corners, (NEAREST,)), (contract_some, ()), (label_some, ()), (file_links, ()))
+    kernels = ((cast_slice, ()), (join_corners, (NEAREST,)), (sort_links, ()), *KERNELS)
     needs_preparing = True
 
-    def __init__(self, grid: Grid, hierarchy: Hierarchy) -> None:
-        self._cells, self._price, self._hierarchy, self._baseline = (
-            grid.cells,
-            grid.usual_price,
-            hierarchy,
-            Baseline(grid),
-        )
+    def __init__(self, grid: Grid, tables: CornerTables) -> None:
+        self._price, self._tables, self._baseline = grid.usual_price, tables, Baseline(grid)
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:
@@ -81,8 +75,8 @@ class Hubs(Index):
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
         grid = site.graph.grid
         is_open = np.asarray(grid.price).reshape(grid.rows, grid.cols) < INF
-        hierarchy = yield from build_hierarchy(is_open, nudged_diagonal(grid))
-        return None if hierarchy is None else cls(grid, hierarchy)
+        tables = yield from build_tables(is_open, nudged_diagonal(grid))
+        return None if tables is None else cls(grid, tables)
 
     def follow(self, site: Site, changes: Changes) -> bool:
         return self._baseline.follow(changes.boxes)
@@ -91,5 +85,5 @@ class Hubs(Index):
         return not self._baseline.improved
 
     def view(self) -> Bundle:
-        hierarchy, waypoints = self._hierarchy, np.empty(self._cells + 2, np.int32)
-        return HubsView(hierarchy=hierarchy, scratch=new_scratch(hierarchy), waypoints=waypoints, price=self._price)
+        tables, waypoints = self._tables, np.empty(most_waypoints(self._tables), np.int32)
+        return HubsView(tables=tables, lookouts=new_lookouts(tables), waypoints=waypoints, price=self._price)
