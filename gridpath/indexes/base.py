@@ -47,6 +47,7 @@ class Index(ABC):
     switches: ClassVar[tuple[Switch, ...]] = ()  # those that fill the search's hooks with its own
     kernels: ClassVar[tuple[tuple[Kernel, tuple[Switch, ...]], ...]] = ()  # those that it builds with, for `warm_up`
     needs_preparing: ClassVar[bool] = False  # or else the first query that it would serve builds it
+    is_lasting: ClassVar[bool] = False  # it holds no graph, so following the whole map fits it to any of the same world
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:

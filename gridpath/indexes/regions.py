@@ -9,7 +9,7 @@ from ..compiler.bits import lowest_bit
 from ..compiler.bundle import Bundle, Int32s, bundle, reader
 from ..compiler.jit import Switch, inline, kernel
 from ..kernels.ask import Ask
-from ..kernels.geometry.boxes import grow, slabs
+from ..kernels.geometry.boxes import around_hops, slabs
 from ..kernels.geometry.cells import line_count, line_of, window_of
 from ..kernels.geometry.states import cell_in
 from ..kernels.grid import INF, Box, Grid
@@ -101,12 +101,7 @@ class Regions(Index):
         return regions
 
     def follow(self, site: Site, changes: Changes) -> bool:
-        grid = site.graph.grid
-        leap = (
-            int(min(grid.longest_leap, grid.pace / grid.cheapest) + 1) if len(grid.leap_exits) and grid.cheapest else 0
-        )
-        margin, levels = max(leap, 2 * (grid.size > 1)), grid.levels if grid.descend_cost < INF else leap
-        boxes = (grow(grid, box, margin, margin, levels) for box in changes.boxes)
+        boxes = (around_hops(site.graph.grid, box) for box in changes.boxes)
         return not any(site.run_bare(join_regions, self._forest, box) for box in boxes)
 
     def view(self) -> Bundle:

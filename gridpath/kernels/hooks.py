@@ -29,6 +29,12 @@ def propose_path(grid: Grid, work: Work, ask: Ask) -> int:
 
 
 @hook
+def lead_from(ask: Ask, state: int) -> int:
+    """With LEADING: return the direction of the legal step by which the index's path leaves a state, or -1."""
+    return -1
+
+
+@hook
 def may_be_joined(ask: Ask, a: int, b: int) -> bool:
     """Return False if no hops but teleports lead from one place to be to another."""
     return True

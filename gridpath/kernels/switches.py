@@ -8,4 +8,5 @@ AIMED = Switch("aimed")  # it looks for one route, not for the cost of every cel
 FLOODING = Switch("flooding")  # the flood loop
 LABELLED = Switch("labelled")  # the label loop
 SKIPPING = Switch("skipping")  # an index lists the hops, which may be many steps long
+LEADING = Switch("leading")  # an index knows a path that the search should try first
 PROPOSING = Switch("proposing")  # an index gives the path, with no search

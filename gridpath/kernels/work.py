@@ -61,6 +61,7 @@ class Aim(Bundle):
     """`search.heuristics`, and the hook `prime_index`."""
 
     frame: Box  # holds every block where the route may end
+    least: float  # with LEADING: no route costs less
     discount: float  # the heuristic is multiplied by this
     link_cap: float  # no route by a link costs less
     keeps_parity: bool  # the route is one walk, so every second diagonal of it is dear

@@ -25,6 +25,10 @@ _EFFORT = {"hubs": (0, 0), "jump": (2, 0), "landmarks": (0, 1 / 8)}
 
 def routes(session: Session, starts: Any, goals: Any, workers: int, reach: Range) -> Routes:
     origins, targets = _pair_up(read_places(session, starts, "start"), read_places(session, goals, "goal"))
+    return routes_between(session, origins, targets, workers, reach)
+
+
+def routes_between(session: Session, origins: Int32s, targets: Int32s, workers: int, reach: Range) -> Routes:
     ask, found = reach.aimed(session.asks.travelling), _Found(len(origins))
     if _should_share_a_search(session, ask, origins, targets):
         ask = ask.but(guide=Guide(costs=costs_to_goal(session, ask, int(targets[0]))))

@@ -23,6 +23,7 @@ from .runtime.batches import check_workers
 from .runtime.engine import NO_DANGER, Engine
 from .runtime.session import Session
 from .runtime.snapshots import WorldSnapshot, answer_with_snapshot
+from .tables import cost_table
 from .teleports import TeleportResult
 
 Place = Cell | str  # a cell, or the name of a placed creature
@@ -117,6 +118,23 @@ class Pathfinder:
         """Return the `route` for each start and goal in turn. A single start or goal serves for all."""
         starts, goals = listed(starts, "starts"), listed(goals, "goals")
         return self._engine.answer(pairs.routes, starts, goals, check_workers(workers), Range.of(within_cells, sight))
+
+    def cost_table(
+        self,
+        starts: Places,
+        goals: Places,
+        *,
+        workers: int | None = None,
+        within_cells: int | None = None,
+        sight: bool = True,
+    ) -> NDArray[np.float64]:
+        """Return an array with a row for each start and a column for each goal: that `route`'s cost, or `inf`.
+
+        >>> Pathfinder([[1, 3, 1, 0, 1]]).cost_table([(0, 0), (0, 1)], [(0, 2), (0, 4)]).tolist()
+        [[4.0, inf], [1.0, inf]]
+        """
+        starts, goals = listed(starts, "starts"), listed(goals, "goals")
+        return self._engine.answer(cost_table, starts, goals, check_workers(workers), Range.of(within_cells, sight))
 
     def reach(
         self,
@@ -261,28 +279,29 @@ class Pathfinder:
                 engine.own_danger = Ground(engine.shape, {})
             engine.world._guard.edit((engine.own_danger,), engine.own_danger.edit, indices, {DANGER: values})
 
-    def prepare(self, progress: Callable[[float], object] | None = None) -> None:
+    def prepare(
+        self, progress: Callable[[float], object] | None = None, *, thorough: bool = False, memory: float = 512e6
+    ) -> None:
         """Spend time and memory now for faster routes later. `progress` is called with the fraction done.
 
-        No answer depends on it. Edits that close cells or raise prices keep the gain; one that opens or cheapens a
-        step sets it aside, until that is undone or you prepare again.
+        No answer's cost depends on it, and it keeps paying while creatures move and cells change. With `thorough` it
+        takes much longer, to build the fastest index that fits in `memory` bytes. The finder's pickle carries that one.
         """
-        preparing.prepare(self._engine, preparing.check_progress(progress))
+        progress, thorough = preparing.check_progress(progress), checking.flag(thorough, "thorough")
+        preparing.prepare(self._engine, progress, thorough, checking.allowance(memory, "memory"))
 
     def __repr__(self) -> str:
         return f"<Pathfinder for a mover of pace {self.mover.pace:g} on {self.world!r}>"
 
-    def __getstate__(self) -> tuple[World, Mover, Any, bool]:
+    def __getstate__(self) -> tuple[World, Mover, Any, Any]:
         engine = self._engine
         with engine.world._guard.lock:
-            is_prepared = any(kind.needs_preparing for kind in engine.shelf.built)
-            return engine.world, engine.mover, pack(engine.own_danger.parts), is_prepared
+            return engine.world, engine.mover, pack(engine.own_danger.parts), preparing.preparation_of(engine)
 
-    def __setstate__(self, state: tuple[World, Mover, Any, bool]) -> None:
-        world, mover, danger, was_prepared = state
+    def __setstate__(self, state: tuple[World, Mover, Any, Any]) -> None:
+        world, mover, danger, preparation = state
         self._engine = Engine(world, mover, world._ground, Ground(world.shape, unpack(danger)))
-        if was_prepared:
-            self.prepare()
+        preparing.restore(self._engine, *preparation)
 
 
 def _make_field(session: Session, snapshot: WorldSnapshot, *arguments: Any) -> Field:

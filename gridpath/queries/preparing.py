@@ -1,5 +1,6 @@
 """`prepare`: building the indexes that take more than a moment."""
 
+import copy
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..indexes.hubs import Hubs
 from ..indexes.jumps import Jumps
 from ..indexes.landmarks import Landmarks
 from ..indexes.regions import Regions
+from ..indexes.thorough import ThoroughHubs
 from ..indexes.units import WholePrices
 from ..model.errors import InvalidTypeError, brief
 from .runtime.engine import Engine
@@ -25,8 +27,8 @@ def check_progress(progress: Progress | None) -> Progress:
 class _Build:
     """An index in the making. It is its own site, which is whichever session the present slice runs in."""
 
-    def __init__(self, kind: type[Index]) -> None:
-        self._kind = kind
+    def __init__(self, kind: type[Index], **options: Any) -> None:
+        self._kind, self._options = kind, options
         self._slices: Generator[float, None, Index | None] | None = None
         self.is_built = False
 
@@ -34,17 +36,23 @@ class _Build:
         return getattr(self._session, name)
 
     def go_on(self, session: Session) -> float | None:
-        """Return the fraction done after one more slice, or None at the end, or if the terrain has been edited."""
-        self._session, graph = session, session.graph
+        """Return the fraction done after one more slice, or None at the end, or if an edit has spoilt the work."""
+        self._session, graph, shelf = session, session.graph, session.engine.shelf
         if self._slices is None and self._kind.suits(graph):
-            self._slices, self._terrain = self._kind.build(self), (graph, graph.revision)
-        if self._slices is None or self._terrain != (graph, graph.revision):
+            self._slices, self._terrain = self._kind.build(self, **self._options), (graph, graph.revision)
+        if self._slices is None:
+            return None
+        is_edited = self._terrain != (graph, graph.revision)
+        if is_edited and not self._kind.is_lasting:
             return None
         try:
             return next(self._slices)
         except StopIteration as finished:
-            session.engine.shelf.put(self._kind, finished.value)
-            self.is_built = finished.value is not None
+            if is_edited and finished.value is not None:
+                self.is_built = shelf.adopt(session, finished.value)
+            else:
+                shelf.put(self._kind, finished.value)
+                self.is_built = finished.value is not None
             return None
 
 
@@ -53,14 +61,31 @@ def _build_the_quick(session: Session) -> None:
         session.engine.shelf.renew(kind, session)
 
 
-def prepare(engine: Engine, progress: Progress) -> None:
-    """No session is open while `progress` runs, so it may use the finder."""
+def prepare(engine: Engine, progress: Progress, thorough: bool, memory: float) -> None:
+    """Build the best index that can be. No session is open while `progress` runs, so it may use the finder."""
     engine.answer(_build_the_quick)
     done = 0.0
-    for kind in (Hubs, Landmarks):
-        build = _Build(kind)
+    for build in [_Build(ThoroughHubs, memory=memory)] * thorough + [_Build(Hubs), _Build(Landmarks)]:
         while (fraction := engine.answer(build.go_on)) is not None:
             progress(done := max(done, 0.99 * fraction))
         if build.is_built:
             break
     progress(1.0)
+
+
+def preparation_of(engine: Engine) -> tuple[bool, list[Index]]:
+    """Return what a pickle keeps: whether there is an index that is quick to build again, and those that are not."""
+    built = list(engine.shelf.built)
+    return any(kind.needs_preparing and not kind.is_lasting for kind in built), engine.shelf.lasting
+
+
+def restore(engine: Engine, was_prepared: bool, lasting: list[Index]) -> None:
+    if was_prepared:
+        prepare(engine, check_progress(None), thorough=False, memory=0.0)
+    for index in lasting:
+        engine.answer(_build_the_quick)
+        engine.answer(_adopt, copy.copy(index))  # a shallow copy of a finder must not share what follows edits
+
+
+def _adopt(session: Session, index: Index) -> None:
+    session.engine.shelf.adopt(session, index)

@@ -12,11 +12,12 @@ from ..indexes.hubs import Hubs
 from ..indexes.jumps import Jumps
 from ..indexes.landmarks import Landmarks
 from ..indexes.regions import Regions
+from ..indexes.thorough import ThoroughHubs
 from ..indexes.units import WholePrices
 from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
-from ..kernels.switches import AIMED, BARE, FLAT, FLOODING, LABELLED
+from ..kernels.switches import AIMED, BARE, FLAT, FLOODING, LABELLED, LEADING, PROPOSING
 from .runtime.session import Session
 
 
@@ -36,6 +37,7 @@ class Strategy:
     scope: Scope
     index: type[Index] | None = None
     more: tuple[Switch, ...] = ()
+    also_serves: Scope | None = None  # a leaner scope, which is not worth a variant of its own
 
     @property
     def switches(self) -> tuple[Switch, ...]:
@@ -49,6 +51,9 @@ class Strategy:
 
 # Fastest first.
 ROUTES = (
+    Strategy("hubs", find_routes, Scope.BARE, ThoroughHubs, (PROPOSING,)),
+    Strategy("hubs", find_routes, Scope.FLAT, ThoroughHubs, (LEADING,), also_serves=Scope.BARE),
+    Strategy("hubs", find_routes, Scope.GENERAL, ThoroughHubs, (LEADING,)),
     *(Strategy("hubs", find_routes, scope, Hubs) for scope in (Scope.BARE, Scope.FLAT)),
     *(Strategy("jump", find_routes, scope, Jumps) for scope in (Scope.BARE, Scope.FLAT)),
     *(Strategy("landmarks", find_routes, scope, Landmarks) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
@@ -85,7 +90,7 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
         ask = ask.but(regions=regions.view())
     may_use_index = session.uses_indexes and not is_guided(ask) and ask.goal.kind <= AT_MARKS
     for strategy in ROUTES:
-        if strategy.scope is not scope:
+        if strategy.scope is not scope and strategy.also_serves is not scope:
             continue
         if strategy.index is None:
             yield strategy, ask

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Box, Grid
+from ..grid import INF, Box, Grid
 
 _CELLS_WORTH_A_BOX = 256  # patching one more box takes as long as patching about this many more cells
 _CELLS_A_SLAB = 1 << 21
@@ -25,6 +25,13 @@ def grow(grid: Grid, box: Box, before: int, after: int, levels: int) -> Box:
         max(box.col_0 - before, 0),
         min(box.col_1 + after, grid.cols),
     )
+
+
+def around_hops(grid: Grid, box: Box) -> Box:
+    """Return where the hops begin that a change of the steps in a box may have changed."""
+    leap = int(min(grid.longest_leap, grid.pace / grid.cheapest) + 1) if len(grid.leap_exits) and grid.cheapest else 0
+    margin = max(leap, 2 * (grid.size > 1))
+    return grow(grid, box, margin, margin, grid.levels if grid.descend_cost < INF else max(leap, grid.size > 1))
 
 
 def box_of(grid: Grid, index: int) -> Box:

@@ -10,7 +10,7 @@ from ..geometry.directions import LEVEL_STEPS
 from ..geometry.states import body_of, danger_of
 from ..geometry.trials import promising_steps
 from ..grid import INF, TIE, Grid
-from ..hooks import is_well_guided, list_skips, prefetch_index
+from ..hooks import is_well_guided, lead_from, list_skips, prefetch_index
 from ..rules.breath import hold_through
 from ..rules.crowd import is_blocked
 from ..rules.hops import step_via, steps_from, take_step
@@ -18,7 +18,7 @@ from ..rules.stops import is_stop
 from ..rules.successors import add_special_hops
 from ..rules.ties import Rank, hitches_of, is_better
 from ..status import FULL_QUEUE, NEEDS_LABELS, PAUSED, RESTART
-from ..switches import AIMED, BARE, FLAT, SKIPPING
+from ..switches import AIMED, BARE, FLAT, LEADING, SKIPPING
 from ..work import States, Work
 from .endings import best_rank, forget_best, keep_best, rank_ending
 from .heuristics import weight_to_come
@@ -55,7 +55,8 @@ def begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> None
     forget_best(work.best, bound)
     work.aim.discount = _PATIENT if careful or _breaks_ties(ask) else 1.0
     scale = 1 / work.aim.skip_unit if SKIPPING else (_FINE if AIMED else _COARSE) / grid.cheapest
-    open_queue(work.queue, 0.0 if AIMED else ask.seeds.least, math.nan if careful else scale)
+    origin = work.aim.discount * work.aim.least if LEADING else 0.0 if AIMED else ask.seeds.least
+    open_queue(work.queue, origin, math.nan if careful else scale)
 
 
 @inline
@@ -194,6 +195,23 @@ def _relax_step(grid: Grid, work: Work, ask: Ask, state: int, direction: int) ->
 
 
 @helper
+def _run_ahead(grid: Grid, work: Work, ask: Ask, expanded: int) -> None:
+    """Queue the states along an index's path, until something is in the way. The furthest will be the first to pop."""
+    states, state = work.states, expanded
+    while work.queue.size < len(work.queue.item) and (state == expanded or not is_stop(grid, ask, body_of(grid, state))):
+        direction = lead_from(ask, state)
+        if direction < 0:
+            return
+        other = take_step(grid, state, direction, False)[0]
+        before = states.weight[other]
+        if state != expanded:
+            _relax_step(grid, work, ask, state, direction)
+        if states.weight[other] == (INF if state == expanded else before) or states.parent[other] != ~state:
+            return
+        state = other
+
+
+@helper
 def search(grid: Grid, work: Work, ask: Ask) -> int:
     """Settle states outwards from the seeds, until none can beat the bound. Return 0, PAUSED or a failure.
 
@@ -241,4 +259,7 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
         if SKIPPING or not BARE:
             for hop in range(hops.count):
                 _relax(grid, work, ask, state, hops.state[hop], hops.via[hop], hops.cost[hop], hops.danger[hop])
+        if LEADING:
+            for expanded in range(lane, LANES):
+                _run_ahead(grid, work, ask, states.expanding[expanded])
     return meter.fault

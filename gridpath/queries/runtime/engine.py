@@ -1,12 +1,13 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
-from ...indexes.base import Changes
+from ...indexes.base import Changes, Index
 from ...kernels.geometry.boxes import boxes_around
 from ...kernels.grid import Box
 from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
@@ -44,6 +45,7 @@ class Engine:
         self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
         self.snapshot: WorldSnapshot | None = None
         self.seen, self._is_torn = _CATCHING_UP, False  # torn: catching up was interrupted
+        self._orphans: list[Index] = []  # lasting indexes, between one graph and the next
         self._forget_threads()
         with world._guard.lock:
             self._build()
@@ -93,7 +95,7 @@ class Engine:
                 with self.world._guard.lock:
                     was_torn, self._is_torn = self._is_torn, True
                     if was_torn or not self._follow():
-                        self._build()
+                        self._rebuild()
                     self._finish()
 
     def _forget_threads(self) -> None:
@@ -108,6 +110,24 @@ class Engine:
         self.crowd = CrowdView(graph.grid, self.mover, self.roster.parts) if self.roster.slots else None
         self.shelf, self.pool = Shelf(graph), pool_for(graph.grid)
         self._asks_suit: tuple[bool, ...] = ()
+
+    def _rebuild(self) -> None:
+        self._orphans += self.shelf.lasting  # where an interrupt will not lose them
+        self._build()
+        if self._orphans:
+            with self._own_session() as session:
+                for index in dict.fromkeys(self._orphans):
+                    self.shelf.adopt(session, index)
+            self._orphans = []
+
+    @contextmanager
+    def _own_session(self) -> Iterator[Session]:
+        """Lend one while catching up."""
+        self._note_asks()
+        session = self.idle_session()
+        session.open(self)
+        yield session
+        session.close()
 
     def _follow(self) -> bool:
         graph, own, roster = self.graph, self.own_danger, self.roster
@@ -132,11 +152,8 @@ class Engine:
             self.crowd = CrowdView(graph.grid, self.mover, roster.parts)
         has_foes_moved = has_moved and self.crowd is not None and self.crowd.stirred.count > 0
         if self.shelf.built and (boxes or endangered or has_foes_moved):
-            self._note_asks()
-            session = self.idle_session()
-            session.open(self)
-            self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
-            session.close()
+            with self._own_session() as session:
+                self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
         return True
 
     def _note_asks(self) -> None:

@@ -42,6 +42,16 @@ class Shelf:
         self._tried_at[kind] = self._graph.revision
         self.version += 1
 
+    @property
+    def lasting(self) -> list[Index]:
+        return [index for index in self.built.values() if index.is_lasting]
+
+    def adopt(self, site: Site, index: Index) -> bool:
+        """Take a lasting index that has not seen the latest edits, unless they are too much for it."""
+        is_kept = index.follow(site, Changes([self._graph.blueprint.everything], [], False))
+        self.put(type(index), index if is_kept else None)
+        return is_kept
+
     def follow(self, site: Site, changes: Changes) -> None:
         for kind, index in list(self.built.items()):
             applied = index.applies()

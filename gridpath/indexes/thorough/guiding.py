@@ -1,0 +1,168 @@
+"""The hooks. On a bare map the index proposes its path. Elsewhere that path is the *lead* of a search.
+
+The search runs along the lead for as long as nothing is in its way, and has nearly exact bounds where it leaves it.
+"""
+
+import numpy as np
+
+from ...compiler.bits import lowest_bit
+from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle, reader
+from ...compiler.jit import Switch, helper, inline
+from ...kernels.ask import Ask
+from ...kernels.geometry.cells import line_count, line_of
+from ...kernels.geometry.states import cell_in, state_of
+from ...kernels.grid import INF, Grid
+from ...kernels.hooks import index_bound, is_well_guided, lead_from, prime_index, propose_path
+from ...kernels.rules.hops import step_via, steps_from, take_step
+from ...kernels.rules.squeezing import corner_count, is_stance
+from ...kernels.search.endings import arrives
+from ...kernels.search.heuristics import ending_window, window_count
+from ...kernels.status import FULL_PATH, NEEDS_SEARCH
+from ...kernels.switches import FLAT, PROPOSING
+from ...kernels.work import Work
+from .compass import MOST_ROOTS, Compass, add_ending, add_start, aim_at_endings, least_to_goal, plot_path
+
+THOROUGH = Switch("thorough")
+_GAP_MASK = (1 << 13) - 1
+_NO_STEP = -1
+
+
+@bundle
+class Guidance(Bundle):
+    compass: Compass
+    direction_of_gap: Bytes  # a guess, by the low bits of the difference between two cells
+    is_aimed: bool  # or else the trip has too many endings
+    place: Int32s  # by state: where it is in the path, if it is there at all
+    heading: Int32s  # by place: the direction of the plain step to the next state, or _NO_STEP
+    to_goal: Float64s  # by place
+
+
+_read = reader(Guidance)
+
+
+def new_guidance(compass: Compass, offsets: np.ndarray) -> Guidance:
+    directions, room = np.zeros(_GAP_MASK + 1, np.uint8), len(compass.path)
+    directions[offsets[::-1] & _GAP_MASK] = np.arange(len(offsets))[::-1]
+    place, heading = np.zeros(len(compass.survey.toll), np.int32), np.empty(room, np.int32)
+    return Guidance(compass=compass, direction_of_gap=directions, place=place, heading=heading, to_goal=np.empty(room))
+
+
+@inline
+def _step_between(grid: Grid, guidance: Guidance, source: int, target: int) -> int:
+    """Return the direction of the plain step that joins two states now, or _NO_STEP."""
+    steps, gap = steps_from(grid, source, False), cell_in(grid, target) - cell_in(grid, source)
+    direction = guidance.direction_of_gap[gap & _GAP_MASK]
+    while not ((steps >> direction) & 1 and take_step(grid, source, direction, False)[0] == target):
+        steps &= ~(1 << direction)
+        if not steps:
+            return _NO_STEP
+        direction = lowest_bit(steps)
+    return direction
+
+
+@propose_path.when(THOROUGH)
+def _propose(grid: Grid, work: Work, ask: Ask) -> int:
+    guidance, trip, path, best = _read(ask.index), work.trip, work.path, work.best
+    compass = guidance.compass
+    if grid.price[trip.start] == INF:
+        return NEEDS_SEARCH
+    compass.near.fans = compass.goal.fans = 0
+    add_start(compass, trip.start)
+    add_ending(compass, trip.goal)
+    aim_at_endings(compass, False)
+    cost = plot_path(compass)
+    work.aim.skip_slack = 1e-11 * cost
+    if not cost < trip.line_cost * (1 - 1e-12):  # the line, or its absence, is the answer
+        return 0
+    if compass.length > len(path.via):
+        return FULL_PATH
+    path.first, path.origin = len(path.via) - compass.length + 1, trip.start
+    for place in range(compass.length - 1):
+        direction = _step_between(grid, guidance, compass.path[place], compass.path[place + 1])
+        if direction == _NO_STEP:
+            return NEEDS_SEARCH
+        path.state[path.first + place], path.via[path.first + place] = compass.path[place + 1], step_via(direction, 1)
+    best.end, best.value, best.tie, best.hitches = trip.goal, cost, 0.0, 0
+    return 0 if compass.length else NEEDS_SEARCH
+
+
+@helper
+def _add_endings(grid: Grid, work: Work, ask: Ask, compass: Compass) -> bool:
+    """Return False if there are too many to look at."""
+    looks, layers = MOST_ROOTS, 1 if FLAT else grid.layers
+    compass.goal.fans = 0
+    for number in range(window_count(work, ask)):
+        box = ending_window(grid, work, ask, number)
+        looks -= line_count(box) * (box[5] - box[4]) * layers
+        if looks < 0:
+            return False
+        for line in range(line_count(box)):
+            for cell in line_of(grid, box, line):
+                for state in range(cell, layers * grid.cells, grid.cells):
+                    if grid.price[cell] < INF and is_stance(grid, state) and arrives(grid, work, ask, state):
+                        add_ending(compass, state)
+    return True
+
+
+@helper
+def _lay_lead(grid: Grid, guidance: Guidance, to_goal: float) -> None:
+    """Where nothing has been edited, the bound falls by just the price of each step."""
+    compass = guidance.compass
+    for place in range(compass.length):
+        state, direction = compass.path[place], _NO_STEP
+        guidance.place[state], guidance.to_goal[place] = place, to_goal
+        if place + 1 < compass.length:
+            direction = _step_between(grid, guidance, state, compass.path[place + 1])
+            if direction == _NO_STEP or compass.survey.is_edited[state]:
+                to_goal = least_to_goal(compass, compass.path[place + 1])
+            else:
+                to_goal -= take_step(grid, state, direction, False)[1]
+        guidance.heading[place] = direction
+
+
+@helper
+def _aim(grid: Grid, work: Work, ask: Ask) -> None:
+    guidance, start = _read(ask.index), work.trip.start
+    compass = guidance.compass
+    compass.length = compass.near.fans = 0
+    guidance.is_aimed, work.aim.least = _add_endings(grid, work, ask, compass), 0.0
+    if guidance.is_aimed:
+        aim_at_endings(compass, True)
+    if guidance.is_aimed and grid.price[start] < INF:
+        for corner in range(1 if FLAT else corner_count(grid, start)):
+            if is_stance(grid, state_of(grid, start, ask.odd, corner)):
+                add_start(compass, state_of(grid, start, ask.odd, corner))
+        cost = plot_path(compass)
+        work.aim.least = cost if cost < INF else 0.0
+        _lay_lead(grid, guidance, cost)
+
+
+@prime_index.when(THOROUGH)
+def _prime(grid: Grid, work: Work, ask: Ask) -> None:
+    if not PROPOSING:
+        _aim(grid, work, ask)
+
+
+@inline
+def _is_on_lead(guidance: Guidance, state: int) -> bool:
+    place = guidance.place[state]
+    return place < guidance.compass.length and guidance.compass.path[place] == state
+
+
+@index_bound.when(THOROUGH)
+def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
+    guidance = _read(ask.index)
+    if _is_on_lead(guidance, state):
+        return guidance.to_goal[guidance.place[state]]
+    return least_to_goal(guidance.compass, state) if guidance.is_aimed else 0.0
+
+
+@lead_from.when(THOROUGH)
+def _lead_from(ask: Ask, state: int) -> int:
+    guidance = _read(ask.index)
+    return guidance.heading[guidance.place[state]] if _is_on_lead(guidance, state) else _NO_STEP
+
+
+@is_well_guided.when(THOROUGH)
+def _is_well_guided() -> bool:
+    return True

@@ -1,0 +1,1 @@
+cost_table=None
