@@ -96,7 +96,12 @@ def _should_share_a_search(session: Session, ask: Ask, origins: Int32s, targets:
     """Return whether one search back from a common goal would take less than it saves the searches from the starts."""
     if ask.teleports.uses or len(targets) < 4 or np.ptp(targets):
         return False
-    starts, goal = (cells_of(cells_at(session, places), session.engine.shape) for places in (origins, targets[:1]))
-    lengths = np.abs(starts - goal).max(axis=1).astype(float)
+    return effort_of_routes(session, ask, origins, targets[:1]) > session.grid.cells
+
+
+def effort_of_routes(session: Session, ask: Ask, origins: Int32s, targets: Int32s) -> float:
+    """Estimate what their searches take, in cells of a spread."""
+    starts, goals = (cells_of(cells_at(session, places), session.engine.shape) for places in (origins, targets))
+    lengths = np.abs(starts - goals).max(axis=1).astype(float)
     linear, square = _EFFORT.get(next(route_strategies(session, ask, scope_of(session, ask)))[0].name, (0, 1))
-    return bool((linear * lengths + square * lengths**2).sum() > session.grid.cells)
+    return float((linear * lengths + square * lengths**2).sum())

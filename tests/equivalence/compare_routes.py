@@ -77,6 +77,13 @@ def routes(finder, oracle, starts, goals, **options):
         assert_optimal(oracle, found, best[start, goal], start, [goal], options)
 
 
+def cost_table(finder, oracle, starts, goals, **options):
+    best = [oracle.route(start, goal, **options).answer() for start in starts for goal in goals]
+    table = finder.cost_table(starts, goals, **options)
+    assert table.shape == (len(starts), len(goals))
+    assert table.ravel().tolist() == [math.inf if it is None else near(it.cost, it.weight) for it in best]
+
+
 def exported(finder, oracle, start, goal):
     """A search on `to_networkx` finds what `route` does, wherever nothing is left out of that graph."""
     limited = oracle.lungs.full < math.inf or (oracle.mover.teleport and oracle.mover.teleport.uses < math.inf)

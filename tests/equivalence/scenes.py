@@ -60,6 +60,7 @@ class Scene:
     mover: dict = field(default_factory=dict)
     own_danger: list = field(default_factory=list)
     prepared: bool = False
+    thorough: bool = False
 
     def text(self):
         levels = self.grid.reshape(-1, *self.grid.shape[-2:])
@@ -77,8 +78,8 @@ class Scene:
         finder = gp.Pathfinder(self.world(), gp.Mover(**self.mover))
         for cell, danger in self.own_danger:
             finder.set_danger(cell, danger)
-        if self.prepared:
-            finder.prepare()
+        if self.prepared or self.thorough:
+            finder.prepare(thorough=self.thorough)
         return finder
 
     def __repr__(self):
@@ -90,7 +91,7 @@ class Scene:
             *(f"world.{call_text(method, *args, **kwargs)}" for method, args, kwargs in self.edits),
             f"finder = Pathfinder(world, {call_text('Mover', **self.mover)})",
             *(f"finder.{call_text('set_danger', *entry)}" for entry in self.own_danger),
-            *["finder.prepare()"] * self.prepared,
+            *[f"finder.prepare(thorough={self.thorough})"] * (self.prepared or self.thorough),
         ]
         return "\n".join(lines)
 

@@ -1,5 +1,7 @@
 """Every query on small worlds that combine the rules, and the searches on the bare maps that have fast paths."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,6 +21,7 @@ FAST_QUERIES = [
     "route",
     "nearest",
     "routes",
+    "cost_table",
     "reach",
     "reach_many",
     "distances",
@@ -55,3 +58,9 @@ def test_where_a_rule_matters_most(query, features, data, rng):
 @given(scene=bare_scenes(), rng=seeded, options=st.booleans())
 def test_on_one_bare_layer(query, scene, rng, options):
     ask_about(scene, query, rng, times=3, options=options)
+
+
+@pytest.mark.parametrize("query", ["route", "nearest", "routes", "cost_table", "plan"])
+@given(scene=tabletop_scenes() | bare_scenes(), rng=seeded, options=st.booleans())
+def test_after_thorough_preparation(query, scene, rng, options):
+    ask_about(replace(scene, thorough=True), query, rng, times=3, options=options)

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,8 +12,9 @@ import pytest
 from gridpath.compiler.bundle import Bundle, Int32s, bundle
 from gridpath.compiler.jit import kernel
 from gridpath.indexes.hubs import building, rays
-from gridpath.indexes.hubs.query import Scratch, find_waypoints, new_scratch
-from gridpath.indexes.hubs.tables import Hierarchy
+from gridpath.indexes.hubs.query import Lookouts, find_waypoints, most_waypoints, new_lookouts
+from gridpath.indexes.hubs.tables import CornerTables
+from gridpath.indexes.packing import pack_bundle
 
 ROOT_TWO = math.sqrt(2)
 DIAGONALS = [ROOT_TWO, 1 + 2**-20, 1.5, 1.5 + 2**-24, 1.1, 2 - 2**-20]
@@ -25,12 +27,12 @@ class Output(Bundle):
 
 
 @kernel
-def _find(hierarchy: Hierarchy, scratch: Scratch, start: int, goal: int, out: Output) -> int:
+def _find(hierarchy: CornerTables, scratch: Lookouts, start: int, goal: int, out: Output) -> int:
     return find_waypoints(hierarchy, scratch, start, goal, out.cells)
 
 
 def build(grid, diagonal, progress=lambda fraction: None):
-    slices = building.build_hierarchy(grid, diagonal)
+    slices = building.build_tables(grid, diagonal)
     try:
         while True:
             progress(next(slices))
@@ -40,11 +42,11 @@ def build(grid, diagonal, progress=lambda fraction: None):
 
 def finder(hierarchy, shape):
     """Return a function from two cells to their waypoints, with a scratch of its own."""
-    scratch, out = new_scratch(hierarchy), Output(cells=np.empty(math.prod(shape), np.int32))
+    scratch, out = new_lookouts(hierarchy), Output(cells=np.empty(most_waypoints(hierarchy), np.int32))
 
     def waypoints(start, goal):
         count = _find(hierarchy, scratch, start[0] * shape[1] + start[1], goal[0] * shape[1] + goal[1], out)
-        return [divmod(int(index), shape[1]) for index in out.cells[:count]]
+        return [divmod(int(index), shape[1]) for index, _ in itertools.groupby(out.cells[:count])]
 
     return waypoints
 
@@ -226,4 +228,4 @@ def test_running_out_of_room_gives_none_and_never_a_wrong_route(any_core, monkey
 
 
 def test_open_ground_takes_twelve_bytes_a_cell():
-    assert build(np.ones((200, 200), bool), ROOT_TWO).nbytes == pytest.approx(12 * 200 * 200, abs=100)
+    assert len(pickle.dumps(pack_bundle(build(np.ones((200, 200), bool), ROOT_TWO)))) == pytest.approx(12 * 200**2, rel=0.01)
