@@ -5,7 +5,7 @@ import numpy as np
 from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
 from ...compiler.jit import helper, inline, kernel
 from ...kernels.ask import Ask
-from ...kernels.geometry.cells import line_count, line_of, window_of
+from ...kernels.geometry.cells import cell_at, line_count, window_of
 from ...kernels.grid import Box, Grid
 from ...kernels.status import PAUSED, TOO_MUCH_EFFORT
 from ...kernels.work import Work
@@ -43,7 +43,8 @@ def review_hops(grid: Grid, work: Work, ask: Ask, compass: Compass, bargains: Ba
     while bargains.reviewed < width * line_count(window_of(box)):
         if effort > _SLICE:
             return PAUSED
-        cell = line_of(grid, window_of(box), bargains.reviewed // width).start + bargains.reviewed % width
+        line, height = bargains.reviewed // width, box.row_1 - box.row_0
+        cell = cell_at(grid, box.level_0 + line // height, box.row_0 + line % height, box.col_0 + bargains.reviewed % width)
         for state in range(cell, grid.layers * grid.cells, grid.cells):
             is_edited = int(list_and_digest(grid, work, ask, state) != survey.digest[state])
             if work.meter.fault:

@@ -21,7 +21,7 @@ def open_portals(compass: Compass, bargains: Bargains) -> bool:
     hops: list[Bargain] = sorted(zip(*(plane[: bargains.count].tolist() for plane in planes), strict=True))
     states, portals, toll = _cover(hops), compass.portals, compass.survey.toll
     portals.count = 0
-    if len(states) > min(max(len(toll) ** 0.5 / 2, MOST_PORTALS // 4), MOST_PORTALS):
+    if len(states) > min(max(len(toll) ** 0.5 / 2, MOST_PORTALS // 2), MOST_PORTALS):
         return False
     portals.state = np.array(states, np.int32)
     portals.exits = _doorsteps(states, hops, toll, -1)

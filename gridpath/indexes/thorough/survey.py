@@ -11,13 +11,11 @@ from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF, Grid
 from ...kernels.rules.squeezing import is_stance
 from ...kernels.rules.successors import list_hops
-from ...kernels.status import TOO_MUCH_EFFORT
 from ...kernels.work import Work
 from ..hierarchy.graph import SLICE_WORK, Draft, add_edge, may_go_on
 
 SURVEY_BYTES = 17  # for each state
 _WIDEST_PRICES = 1024  # the dearest over the cheapest; beyond this, tolls would round small prices away
-_DEAREST_HOP = 1e280  # no sum of such overflows
 _MIXER, _WORD, _DIGEST = 0x1E3779B97F4A7C15, (1 << 63) - 1, (1 << 61) - 1
 
 
@@ -79,8 +77,6 @@ def survey_some(grid: Grid, work: Work, ask: Ask, survey: Survey, draft: Draft, 
             return work.meter.fault
         for hop in range(hops.count):
             other = hops.state[hop]
-            if hops.cost[hop] > _DEAREST_HOP:
-                return TOO_MUCH_EFFORT
             if other > state or (other < state and not draft.is_symmetric):
                 add_edge(draft, state, other, hops.cost[hop] + (toll[state] - toll[other]), ~other)
         draft.work += 32 * (hops.count + 1)
