@@ -26,6 +26,7 @@ class Queue(Bundle):
     offered_key: Float64s
     offered: int
     heap: Heap
+    sorting: Heap  # empty between uses
     origin: float  # the key at which bucket 0 starts
     scale: float  # buckets for each unit of key; NaN sends everything through the heap, in exact order
     bucket: int

@@ -22,7 +22,7 @@ from ..switches import AIMED, BARE, FLAT, LEADING, SKIPPING
 from ..work import States, Work
 from .endings import best_rank, forget_best, keep_best, rank_ending
 from .heuristics import weight_to_come
-from .queue import bucket_is_empty, open_queue, pop, offer, push_offers
+from .queue import advance_by_weight, bucket_is_empty, open_queue, pop, offer, push_offers
 from .trips import is_due_to_pause
 
 LANES = 8  # states that are expanded together
@@ -225,6 +225,8 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
         if is_due_to_pause(meter):
             return PAUSED
         steps, other_levels, lane, hops.count = 0, 0, LANES, 0
+        if LEADING and bucket_is_empty(queue):  # a way round what blocked the lead is likeliest to be near that
+            advance_by_weight(queue, states.weight)
         while True:
             key, state = pop(queue)
             parent = states.parent[state]

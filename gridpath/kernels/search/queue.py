@@ -7,6 +7,7 @@ may still be, and a search that reopens states until `floor` reaches its answer 
 import numpy as np
 
 from ...compiler.bits import lowest_bit, shift_down, shift_up, without_lowest_bit
+from ...compiler.bundle import Float64s
 from ...compiler.jit import helper, inline
 from ..work import Queue
 from .heap import heap_pop, heap_push, new_heap
@@ -17,7 +18,7 @@ _WORDS = RING // 64
 
 def new_queue(capacity: int) -> Queue:
     (item, offered_item), (key, offered_key) = np.empty((2, capacity), np.int32), np.empty((2, capacity))
-    queue = Queue(item=item, key=key, offered_item=offered_item, offered_key=offered_key, heap=new_heap(capacity))
+    queue = Queue(item=item, key=key, offered_item=offered_item, offered_key=offered_key, heap=new_heap(capacity), sorting=new_heap(capacity))
     queue.heads, queue.filled = np.full(RING, -1, np.int32), np.zeros(_WORDS, np.int64)
     queue.older = np.arange(1, capacity + 1, dtype=np.int32)
     return queue
@@ -95,6 +96,20 @@ def pop(queue: Queue) -> tuple[float, int]:
     entry = _unfile(queue, queue.bucket & (RING - 1))
     queue.size -= 1
     return queue.key[entry], queue.item[entry]
+
+
+@helper
+def advance_by_weight(queue: Queue, weights: Float64s) -> None:
+    """Leave an empty bucket, and sort the next so that the item of the greatest weight pops first."""
+    _advance(queue)
+    slot, heap = queue.bucket & (RING - 1), queue.sorting
+    while queue.heads[slot] >= 0:
+        entry = queue.heads[slot]
+        queue.heads[slot] = queue.older[entry]
+        heap_push(heap, weights[queue.item[entry]], entry)
+    while heap.size:
+        entry = heap_pop(heap)
+        queue.older[entry], queue.heads[slot] = queue.heads[slot], entry
 
 
 @helper
