@@ -5,6 +5,7 @@ import numpy as np
 from ...compiler.bits import bits_of, float_of
 from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
 from ...compiler.jit import helper, inline
+from ...compiler.lanes import prefetch_float, prefetch_int
 from ...kernels.grid import INF
 
 ENTRY_BYTES = 16
@@ -41,6 +42,16 @@ def lists_of_lengths(count: np.ndarray) -> Lists:
 @inline
 def entries(lists: Lists, owner: int) -> range:
     return range(lists.first[owner], lists.first[owner] + lists.count[owner])
+
+
+@inline
+def prefetch_list(lists: Lists, owner: int) -> None:
+    """Start loading the first lines of cache that a list takes up."""
+    first = lists.first[owner]
+    for line in range(3):
+        prefetch_int(lists.node, first + 16 * line)
+        prefetch_float(lists.cost, first + 16 * line)
+        prefetch_float(lists.cost, first + 16 * line + 8)
 
 
 @inline

@@ -12,7 +12,7 @@ from ...kernels.ask import Ask
 from ...kernels.geometry.cells import line_count, line_of
 from ...kernels.geometry.states import cell_in, state_of
 from ...kernels.grid import INF, Grid
-from ...kernels.hooks import index_bound, is_well_guided, lead_from, prime_index, propose_path
+from ...kernels.hooks import index_bound, is_well_guided, lead_from, prefetch_index, prime_index, propose_path
 from ...kernels.rules.hops import step_via, steps_from, take_step
 from ...kernels.rules.squeezing import corner_count, is_stance
 from ...kernels.search.endings import arrives
@@ -20,6 +20,7 @@ from ...kernels.search.heuristics import ending_window, window_count
 from ...kernels.status import FULL_PATH, NEEDS_SEARCH
 from ...kernels.switches import FLAT, PROPOSING
 from ...kernels.work import Work
+from ..hierarchy.lists import prefetch_list
 from .compass import MOST_ROOTS, Compass, add_ending, add_start, aim_at_endings, least_to_goal, plot_path
 
 THOROUGH = Switch("thorough")
@@ -161,6 +162,11 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
 def _lead_from(ask: Ask, state: int) -> int:
     guidance = _read(ask.index)
     return guidance.heading[guidance.place[state]] if _is_on_lead(guidance, state) else _NO_STEP
+
+
+@prefetch_index.when(THOROUGH)
+def _prefetch(ask: Ask, state: int) -> None:
+    prefetch_list(_read(ask.index).compass.hierarchy.out.links, state)
 
 
 @is_well_guided.when(THOROUGH)

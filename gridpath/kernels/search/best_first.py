@@ -29,7 +29,7 @@ LANES = 8  # states that are expanded together
 _FINE, _COARSE = 64, 8  # buckets for the cheapest step, in A* and in Dijkstra
 _PATIENT = 1 - 2 / _FINE  # a heuristic this much too low puts every step into a later bucket, so nothing is reopened
 _MOST_STEPS = 8 * LANES + 18  # that one round can queue
-_FEW = 256
+_FEW, _FEW_ROUND_A_BLOCK = 256, 32
 _CELLS_IN_CACHE = 1 << 14
 
 
@@ -156,7 +156,7 @@ def _look_ahead(grid: Grid, work: Work, ask: Ask, state: int, parent: int) -> No
     """Start loading what lies beyond a state that has just been queued. On a large map, it is not in cache."""
     if SKIPPING:
         prefetch_byte(grid.exits, state)
-    elif grid.cells > _CELLS_IN_CACHE:
+    elif not LEADING and grid.cells > _CELLS_IN_CACHE:
         beyond = 2 * state - parent
         prefetch_float(work.states.weight, beyond)
         prefetch_float(grid.price, beyond)
@@ -193,6 +193,15 @@ def _relax_step(grid: Grid, work: Work, ask: Ask, state: int, direction: int) ->
     if not BARE and (ask.caution or _breaks_ties(ask)):
         danger = danger_of(grid, state if _is_backward(ask) else other)
     _relax(grid, work, ask, state, other, step_via(direction, 1), cost, danger)
+
+
+@inline
+def _prefetch_bounds(grid: Grid, work: Work, ask: Ask, steps: int) -> None:
+    """Each label is a few misses of the cache, which had better overlap."""
+    while steps:
+        source = work.states.expanding[lowest_bit(steps) >> 3]
+        prefetch_index(ask, take_step(grid, source, lowest_bit(steps) & 7, False)[0])
+        steps = without_lowest_bit(steps)
 
 
 @helper
@@ -240,9 +249,10 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
                 steps |= shift_up(mask & LEVEL_STEPS, 8 * lane)
                 other_levels = 0 if FLAT else mask & ~LEVEL_STEPS
             # In the first bucket the heuristic has been exact so far, and going deep alone gets there soonest.
-            if SKIPPING or not lane or other_levels or hops.count or not queue.bucket or bucket_is_empty(queue):
+            is_exact = not queue.bucket and not LEADING
+            if SKIPPING or not lane or other_levels or hops.count or is_exact or bucket_is_empty(queue):
                 break
-            if is_well_guided() and meter.expansions < _FEW:  # so good a bound keeps a short search nearly as narrow
+            if is_well_guided() and meter.expansions < (_FEW_ROUND_A_BLOCK if LEADING else _FEW):  # so good a bound keeps a short search nearly as narrow
                 break
         if queue.floor >= work.best.bound:
             break
@@ -252,6 +262,8 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
             return RESTART
         if queue.size + hops.count + _MOST_STEPS > len(queue.item):
             return FULL_QUEUE
+        if LEADING:
+            _prefetch_bounds(grid, work, ask, steps)
         while not SKIPPING and steps | other_levels:
             if not FLAT and other_levels:  # the last state's
                 source, direction = state, lowest_bit(other_levels)
