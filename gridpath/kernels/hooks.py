@@ -29,8 +29,11 @@ def propose_path(grid: Grid, work: Work, ask: Ask) -> int:
 
 
 @hook
-def lead_from(ask: Ask, state: int) -> int:
-    """With LEADING: return the direction of the legal step by which the index's path leaves a state, or -1."""
+def lead_from(grid: Grid, work: Work, ask: Ask, state: int) -> int:
+    """With LEADING: return the direction of the legal step by which the index's path leaves a state, or -1.
+
+    It is asked of every expanded state, so the index may also use it to raise its bounds, or to set a fault.
+    """
     return -1
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ..kernels.output.records import RECORD
-from ..kernels.status import PAUSED
+from ..kernels.status import NEEDS_SEARCH, PAUSED
 from .places import read_place
 from .results.route import Route
 from .routing import has_failed_at_length, search
@@ -29,7 +29,7 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
         return engine.answer(_note_shortcut, start, goal)
     found = None
     with session.lock:
-        asks, version, kernel, grid, ask, rows, cols, slots, spaces = session.shortcut
+        asks, version, kernel, grid, ask, rows, cols, slots, spaces, fallback = session.shortcut
         if engine.seen >= wanted and asks is engine.asks and version == engine.shelf.version and spaces:
             origin = target = None
             if type(start) is tuple and len(start) == 2:
@@ -53,6 +53,10 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
                 while (done := kernel(grid, space.work, ask, space.one, 0, 1)) == PAUSED:
                     pass
                 records = space.outcome[0] if done == 1 else done
+                if records == NEEDS_SEARCH and fallback:
+                    while (done := fallback[0].compiled(grid, space.work, fallback[1], space.one, 0, 1)) == PAUSED:
+                        pass
+                    records = space.outcome[0] if done == 1 else done
                 if records > 0:
                     found = Route(space.records[: records * _RECORD_BYTES].tobytes(), engine.setting)
                 is_answered = records > 0 or (not records and not has_failed_at_length(space.work))
@@ -66,7 +70,8 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
 
 def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
     engine, asks, grid = session.engine, session.asks, session.grid
-    strategy, ask = next(route_strategies(session, asks.travelling, scope_of(session, asks.travelling)))
+    strategies = route_strategies(session, asks.travelling, scope_of(session, asks.travelling))
+    strategy, ask = next(strategies)
     rows, slots = grid.rows if len(engine.shape) == 2 else 0, asks.crowd.slots if asks.crowd else {}
     session.shortcut = (
         asks,
@@ -78,6 +83,7 @@ def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
         grid.cols,
         slots,
         engine.pool.idle,
+        next(strategies) if strategy.name == "hubs" else None,  # their paths are often blocked
     )
     origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
     return search(session, asks.travelling, origin, target, _INF)

@@ -22,9 +22,9 @@ class Plan(NamedTuple):
     core_nodes: int  # contraction stops at so many
     most_core_nodes: int  # it gives up if more than these are left,
     most_work: int  # or past this; see `Draft.work`
-    memory: float  # in bytes; what the core leaves of it goes to labels for other nodes
+    memory: float  # in bytes, for all that is kept,
+    memory_to_inherit: float  # and for the labels of contracted nodes
     patience: int  # see `Contraction`
-    inherits: bool
 
 
 def run_stage(draft: Draft, plan: Plan, stage: Iterator[float], begin: float, end: float) -> Generator[float, None, bool]:
@@ -48,7 +48,7 @@ def finish_hierarchy(draft: Draft, plan: Plan, begin: float, end: float) -> Gene
     ):
         return None
     plan = plan._replace(most_work=2**62)  # from here on, memory bounds the work
-    if plan.inherits and not (yield from run_stage(draft, plan, _inherit(draft, spare), labelled, inherited)):
+    if not (yield from run_stage(draft, plan, _inherit(draft, min(spare, plan.memory_to_inherit)), labelled, inherited)):
         return None
     hierarchy = new_hierarchy(draft)
     yield from run_stage(draft, plan, _pack(draft, hierarchy), inherited, end)

@@ -13,6 +13,8 @@ from .tables import CornerTables, sort_links
 
 CORE_NODES = 1 << 13  # lists of hubs answer fastest, but grow faster than the graph, so only this many nodes get one
 MAX_CORE_NODES = 1 << 17
+INHERITED_BYTES = 0
+PATIENCE = 0
 MAX_CORNERS = 1 << 21
 MAX_ISLANDS = 1 << 16
 ROOM_PER_NODE = 2048  # list entries, at most
@@ -44,7 +46,7 @@ def build_tables(open_cells: np.ndarray, diagonal: float) -> Generator[float, No
     edge_room = min(ROOM_PER_NODE * nodes, (1 << 23) + 24 * nodes)
     draft = new_draft(nodes, edge_room, min(ROOM_PER_NODE * nodes, (1 << 23) + open_cells.size), is_symmetric=True)
     most_work = BASE_WORK + WORK_PER_CELL * open_cells.size
-    plan = Plan(CORE_NODES, MAX_CORE_NODES, most_work, memory=math.inf, patience=0, inherits=False)
+    plan = Plan(CORE_NODES, MAX_CORE_NODES, most_work, math.inf, INHERITED_BYTES, PATIENCE)
     if not (
         (yield from run_stage(draft, plan, cast_rays(to_corners, survey, past_only=False), 0.0, 0.05))
         and (yield from run_stage(draft, plan, _join(draft, corners, to_corners), 0.05, 0.1))

@@ -16,7 +16,7 @@ from ...kernels.hooks import index_bound, is_well_guided, lead_from, prefetch_in
 from ...kernels.rules.hops import step_via, steps_from, take_step
 from ...kernels.rules.squeezing import corner_count, is_stance
 from ...kernels.search.endings import arrives
-from ...kernels.search.heuristics import ending_window, window_count
+from ...kernels.search.heuristics import distance_to_goal, ending_window, window_count
 from ...kernels.status import FULL_PATH, NEEDS_SEARCH
 from ...kernels.switches import FLAT, PROPOSING
 from ...kernels.work import Work
@@ -25,14 +25,22 @@ from .compass import MOST_ROOTS, Compass, add_ending, add_start, aim_at_endings,
 
 THOROUGH = Switch("thorough")
 _GAP_MASK = (1 << 13) - 1
-_NO_STEP = -1
+_NO_STEP, _NEVER = -1, 1 << 62
+_NEAR, _FEW_EXPANSIONS, _FEW_CANDIDATES = 10, 32, 128
+
+
+@bundle
+class Rivalry(Bundle):
+    gives_way: bool  # where a lead is not soon got round, to jump search, which crosses open ground faster
 
 
 @bundle
 class Guidance(Bundle):
     compass: Compass
+    rivalry: Rivalry  # threads share it
     direction_of_gap: Bytes  # a guess, by the low bits of the difference between two cells
-    is_aimed: bool  # or else the trip has too many endings
+    is_aimed: bool
+    aim_at: int  # so many expansions
     place: Int32s  # by state: where it is in the path, if it is there at all
     heading: Int32s  # by place: the direction of the plain step to the next state, or _NO_STEP
     to_goal: Float64s  # by place
@@ -41,11 +49,11 @@ class Guidance(Bundle):
 _read = reader(Guidance)
 
 
-def new_guidance(compass: Compass, offsets: np.ndarray) -> Guidance:
+def new_guidance(compass: Compass, rivalry: Rivalry, offsets: np.ndarray) -> Guidance:
     directions, room = np.zeros(_GAP_MASK + 1, np.uint8), len(compass.path)
     directions[offsets[::-1] & _GAP_MASK] = np.arange(len(offsets))[::-1]
     place, heading = np.zeros(len(compass.survey.toll), np.int32), np.empty(room, np.int32)
-    return Guidance(compass=compass, direction_of_gap=directions, place=place, heading=heading, to_goal=np.empty(room))
+    return Guidance(compass=compass, rivalry=rivalry, direction_of_gap=directions, place=place, heading=heading, to_goal=np.empty(room))
 
 
 @inline
@@ -88,21 +96,24 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
 
 
 @helper
-def _add_endings(grid: Grid, work: Work, ask: Ask, compass: Compass) -> bool:
-    """Return False if there are too many to look at."""
-    looks, layers = MOST_ROOTS, 1 if FLAT else grid.layers
-    compass.goal.fans = 0
+def _count_candidates(grid: Grid, work: Work, ask: Ask) -> int:
+    """Return how many states might be endings, or some number above MOST_ROOTS."""
+    count = 0
+    for number in range(min(window_count(work, ask), MOST_ROOTS + 1)):
+        box = ending_window(grid, work, ask, number)
+        count += line_count(box) * (box[5] - box[4]) * (1 if FLAT else grid.layers)
+    return count
+
+
+@inline
+def _add_endings(grid: Grid, work: Work, ask: Ask, compass: Compass) -> None:
     for number in range(window_count(work, ask)):
         box = ending_window(grid, work, ask, number)
-        looks -= line_count(box) * (box[5] - box[4]) * layers
-        if looks < 0:
-            return False
         for line in range(line_count(box)):
             for cell in line_of(grid, box, line):
-                for state in range(cell, layers * grid.cells, grid.cells):
+                for state in range(cell, (1 if FLAT else grid.layers) * grid.cells, grid.cells):
                     if grid.price[cell] < INF and is_stance(grid, state) and arrives(grid, work, ask, state):
                         add_ending(compass, state)
-    return True
 
 
 @helper
@@ -125,11 +136,11 @@ def _lay_lead(grid: Grid, guidance: Guidance, to_goal: float) -> None:
 def _aim(grid: Grid, work: Work, ask: Ask) -> None:
     guidance, start = _read(ask.index), work.trip.start
     compass = guidance.compass
-    compass.length = compass.near.fans = 0
-    guidance.is_aimed, work.aim.least = _add_endings(grid, work, ask, compass), 0.0
-    if guidance.is_aimed:
-        aim_at_endings(compass, True)
-    if guidance.is_aimed and grid.price[start] < INF:
+    guidance.is_aimed, guidance.aim_at = True, _NEVER
+    compass.near.fans = compass.goal.fans = 0
+    _add_endings(grid, work, ask, compass)
+    aim_at_endings(compass, True)
+    if grid.price[start] < INF:
         for corner in range(1 if FLAT else corner_count(grid, start)):
             if is_stance(grid, state_of(grid, start, ask.odd, corner)):
                 add_start(compass, state_of(grid, start, ask.odd, corner))
@@ -140,8 +151,13 @@ def _aim(grid: Grid, work: Work, ask: Ask) -> None:
 
 @prime_index.when(THOROUGH)
 def _prime(grid: Grid, work: Work, ask: Ask) -> None:
+    """Aiming takes longer than a short search, or than one that has very many endings. Those get a chance first."""
     if not PROPOSING:
-        _aim(grid, work, ask)
+        guidance, candidates = _read(ask.index), _count_candidates(grid, work, ask)
+        guidance.is_aimed, guidance.compass.length, work.aim.least = False, 0, 0.0
+        guidance.aim_at = _FEW_EXPANSIONS + candidates if candidates <= MOST_ROOTS else _NEVER
+        if candidates <= _FEW_CANDIDATES and distance_to_goal(grid, work, work.trip.start, 0) > _NEAR:
+            _aim(grid, work, ask)
 
 
 @inline
@@ -159,8 +175,12 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
 
 
 @lead_from.when(THOROUGH)
-def _lead_from(ask: Ask, state: int) -> int:
-    guidance = _read(ask.index)
+def _lead_from(grid: Grid, work: Work, ask: Ask, state: int) -> int:
+    guidance, meter = _read(ask.index), work.meter
+    if meter.expansions >= guidance.aim_at:
+        _aim(grid, work, ask)
+    elif FLAT and guidance.rivalry.gives_way and meter.expansions > _FEW_EXPANSIONS + (guidance.compass.length >> 2):
+        meter.fault = meter.fault if meter.fault else NEEDS_SEARCH
     return guidance.heading[guidance.place[state]] if _is_on_lead(guidance, state) else _NO_STEP
 
 

@@ -7,16 +7,17 @@ import numpy as np
 
 from ...graph.graph import Graph
 from ...kernels.geometry.boxes import around_hops
-from ...kernels.grid import INF
+from ...kernels.grid import INF, Grid
 from ..base import Changes, Index, Site
 from ..hierarchy.building import KERNELS, LABEL_ENTRY_BYTES, Plan, finish_hierarchy, run_stage
 from ..hierarchy.graph import Draft, new_draft
 from ..hierarchy.tables import Hierarchy
+from ..jumps import Jumps
 from ..packing import pack_bundle, unpack_bundle
 from .bargains import new_bargains, review_hops
 from .compass import Portals, new_compass
 from .costs import fill_column
-from .guiding import THOROUGH, Guidance, new_guidance
+from .guiding import THOROUGH, Guidance, Rivalry, new_guidance
 from .portals import label_portals, open_portals
 from .survey import SURVEY_BYTES, Survey, new_survey, survey_some
 
@@ -29,15 +30,22 @@ _BASE_WORK, _WORK_PER_STATE = 1 << 32, 1 << 15  # see `Draft.work`
 _MOST_CHECKS = 1 << 16  # edited states at one time, which take about a second
 
 
+def _is_roomy(grid: Grid) -> bool:
+    """Return whether most open cells touch no wall."""
+    exits = np.asarray(grid.exits)[np.asarray(grid.price[: grid.cells]) < INF]
+    return bool(2 * np.count_nonzero(exits == grid.every_step) > len(exits))
+
+
 class ThoroughHubs(Index):
     switches = (THOROUGH,)
     kernels = ((survey_some, ()), (review_hops, ()), (label_portals, ()), (fill_column, ()), *KERNELS)
     needs_preparing = True
     is_lasting = True
 
-    def __init__(self, hierarchy: Hierarchy, survey: Survey, offsets: np.ndarray) -> None:
+    def __init__(self, hierarchy: Hierarchy, survey: Survey, offsets: np.ndarray, is_roomy: bool) -> None:
         self._compass, self._offsets = new_compass(hierarchy, survey, Portals()), offsets
         self._bargains, self._has_few_portals = new_bargains(), True
+        self._is_roomy, self._rivalry = is_roomy, Rivalry()
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:
@@ -60,8 +68,8 @@ class ThoroughHubs(Index):
             most_core_nodes=_MOST_CORE_NODES,
             most_work=_BASE_WORK + _WORK_PER_STATE * states,
             memory=memory - SURVEY_BYTES * states,
+            memory_to_inherit=INF,
             patience=_PATIENCE,
-            inherits=True,
         )
         surveyed = 0
 
@@ -74,11 +82,15 @@ class ThoroughHubs(Index):
         if not (yield from run_stage(draft, plan, take_survey(draft), 0.0, 0.02)) or surveyed != states:
             return None
         hierarchy = yield from finish_hierarchy(draft, plan, 0.02, 1.0)
-        return None if hierarchy is None else cls(hierarchy, survey, np.array(grid.offset[: grid.directions]))
+        if hierarchy is None:
+            return None
+        index = cls(hierarchy, survey, np.array(grid.offset[: grid.directions]), _is_roomy(grid))
+        return index if index.follow(site, Changes([], [], False)) else None
 
     def follow(self, site: Site, changes: Changes) -> bool:
         bargains = self._bargains
         bargains.checks_left = _MOST_CHECKS
+        self._rivalry.gives_way = self._is_roomy and site.index(Jumps) is not None
         for box in changes.boxes:
             bargains.reviewed = 0
             if site.run_bare(review_hops, self._compass, bargains, around_hops(site.graph.grid, box)):
@@ -98,14 +110,14 @@ class ThoroughHubs(Index):
 
     def view(self) -> Guidance:
         own = self._compass
-        return new_guidance(new_compass(own.hierarchy, own.survey, own.portals), self._offsets)
+        return new_guidance(new_compass(own.hierarchy, own.survey, own.portals), self._rivalry, self._offsets)
 
     def __getstate__(self) -> Any:
         """Leave out what depends on edits. Whoever loads it lets it `follow` the whole map."""
         survey = self._compass.survey
-        return pack_bundle(self._compass.hierarchy), survey.toll, survey.digest, self._offsets
+        return pack_bundle(self._compass.hierarchy), survey.toll, survey.digest, self._offsets, self._is_roomy
 
     def __setstate__(self, state: Any) -> None:
-        hierarchy, toll, digest, offsets = state
+        hierarchy, toll, digest, offsets, is_roomy = state
         survey = Survey(toll=np.array(toll), digest=np.array(digest), is_edited=np.zeros(len(toll), np.uint8))
-        self.__init__(unpack_bundle(hierarchy), survey, offsets)  # type: ignore[misc]
+        self.__init__(unpack_bundle(hierarchy), survey, offsets, is_roomy)  # type: ignore[misc]

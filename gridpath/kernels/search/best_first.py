@@ -209,7 +209,7 @@ def _run_ahead(grid: Grid, work: Work, ask: Ask, expanded: int) -> None:
     """Queue the states along an index's path, until something is in the way. The furthest will be the first to pop."""
     states, state = work.states, expanded
     while work.queue.size < len(work.queue.item) and (state == expanded or not is_stop(grid, ask, body_of(grid, state))):
-        direction = lead_from(ask, state)
+        direction = lead_from(grid, work, ask, state)
         if direction < 0:
             return
         other = take_step(grid, state, direction, False)[0]

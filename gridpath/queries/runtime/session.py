@@ -45,7 +45,7 @@ class Session:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.cancel: threading.Event | None = None
-        self.shortcut: Any = (None,) * 9  # see `quick_route`
+        self.shortcut: Any = (None,) * 10  # see `quick_route`
         self._views: dict[type[Index], tuple[Index, Bundle]] = {}
 
     def open(self, engine: "Engine") -> None:
