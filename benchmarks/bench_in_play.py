@@ -61,3 +61,7 @@ def bench_weighted_in_play(race, weighted):
 
 def bench_prepared_in_play(race, weighted):
     play(race, targets.IN_PLAY_PREPARED, *weighted_costs(weighted), prepare)
+
+
+def bench_thorough_in_play(race, weighted):
+    play(race, targets.IN_PLAY_THOROUGH, *weighted_costs(weighted), functools.partial(prepare, thorough=True))

@@ -209,6 +209,14 @@ def dijkstra3d_distances(costs: np.ndarray, sources: Sequence[Cell]) -> Entrant:
     return Entrant(lambda: [distance_field(weights, source) for source in sources], np.array)
 
 
+@library("dijkstra3d")
+def dijkstra3d_table(costs: np.ndarray, starts: Sequence[Cell], goals: Sequence[Cell]) -> Entrant:
+    from dijkstra3d import distance_field
+
+    weights, columns = _walled(costs, order="F"), tuple(np.transpose(goals))
+    return Entrant(lambda: [distance_field(weights, start)[columns] for start in starts], np.array)
+
+
 def tcod_flood(whole_costs: np.ndarray, source: Cell) -> np.ndarray:
     from tcod.path import dijkstra2d, maxarray
 

@@ -64,8 +64,11 @@ class Ceiling(Target):
 TARGETS = (
     IN_PLAY_UNIFORM := Target("`route` in play, uniform maps", "pyastar2d", 15, 50),
     IN_PLAY_PREPARED := Target("`route` in play, weighted terrain, prepared", "pyastar2d", 7, 15),
+    IN_PLAY_THOROUGH := Target("`route` in play, weighted terrain, prepared thoroughly", "pyastar2d", 20, 100),
     ROUTE := Target("`route`, weighted terrain", "pyastar2d", 4.5, 10),
     ROUTE_PREPARED := Target("`route`, weighted terrain, prepared", "pyastar2d", 10, 20),
+    ROUTE_THOROUGH := Target("`route`, weighted terrain, prepared thoroughly", "pyastar2d", 80, 250),
+    PREPARING_THOROUGHLY := Ceiling("`prepare(thorough=True)`", "one route of pyastar2d", 5000, 1000),
     ROUTE_DEFAULT_RULES := Target("`route`, weighted terrain, default rules", "w9-pathfinding", 6, 12),
     ROUTE_SHORT := Target("`route` of at most 10 cells", "w9-pathfinding", 2.5, 4),
     ROUTE_FROM_ARRAY := Target("`route`, building the world and finder too", "pyastar2d", 1.5, 3),

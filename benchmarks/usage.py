@@ -12,14 +12,14 @@ from . import terrain
 from .report import duration, figure
 
 
-def prepare(finder: gp.Pathfinder) -> str:
+def prepare(finder: gp.Pathfinder, thorough: bool = False) -> str:
     """Prepare a finder, and say how long that took and how much memory it holds."""
     for costs in (terrain.weighted((32, 32)), terrain.scattered(32)):  # so that compiling is not counted
-        gp.Pathfinder(gp.World(costs, rules=finder.world.rules)).prepare()
+        gp.Pathfinder(gp.World(costs, rules=finder.world.rules)).prepare(thorough=thorough)
     tracemalloc.start()
     try:
         began = time.perf_counter()
-        finder.prepare()
+        finder.prepare(thorough=thorough)
         seconds = time.perf_counter() - began
         held, peak = tracemalloc.get_traced_memory()
     finally:

@@ -31,6 +31,8 @@ def unpack_bundle(packed: Packed, seen: dict[int, Bundle] | None = None) -> Any:
         whole = seen[id(packed)] = kind()
         for name, value in fields.items():
             if isinstance(value, np.ndarray):
-                value = np.require(value, requirements="CAW").view(value.dtype.type)  # it may come in a read-only buffer
+                value = np.require(value, requirements=["C", "A", "W"]).view(
+                    value.dtype.type
+                )  # it may come in a read-only buffer
             setattr(whole, name, unpack_bundle(value, seen) if isinstance(value, tuple) else value)
     return seen[id(packed)]

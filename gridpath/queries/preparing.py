@@ -16,6 +16,7 @@ from .runtime.engine import Engine
 from .runtime.session import Session
 
 Progress = Callable[[float], object]
+_MOST_CELLS_FOR_A_RESERVE = 1 << 18
 
 
 def check_progress(progress: Progress | None) -> Progress:
@@ -61,11 +62,18 @@ def _build_the_quick(session: Session) -> None:
         session.engine.shelf.renew(kind, session)
 
 
+def _wants_landmarks(session: Session) -> bool:
+    """Jump search goes before them, so where it serves they are only a reserve, which a large map makes too dear."""
+    return session.index(Jumps) is None or session.grid.cells <= _MOST_CELLS_FOR_A_RESERVE
+
+
 def prepare(engine: Engine, progress: Progress, thorough: bool, memory: float) -> None:
     """Build the best index that can be. No session is open while `progress` runs, so it may use the finder."""
     engine.answer(_build_the_quick)
-    done = 0.0
-    for build in [_Build(ThoroughHubs, memory=memory)] * thorough + [_Build(Hubs), _Build(Landmarks)]:
+    builds, done = [_Build(ThoroughHubs, memory=memory)] * thorough + [_Build(Hubs)], 0.0
+    if engine.answer(_wants_landmarks):
+        builds.append(_Build(Landmarks))
+    for build in builds:
         while (fraction := engine.answer(build.go_on)) is not None:
             progress(done := max(done, 0.99 * fraction))
         if build.is_built:

@@ -4,11 +4,14 @@ import heapq
 import itertools
 import math
 import pickle
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from sketch import cost
 
+import gridpath as gp
 from gridpath.compiler.bundle import Bundle, Int32s, bundle
 from gridpath.compiler.jit import kernel
 from gridpath.indexes.hubs import building, rays
@@ -62,12 +65,12 @@ def may_step(cells, row, col, down, right):
 def distances(cells, start, diagonal):
     settled, queue = {}, [(0.0, start)]
     while queue:
-        cost, (row, col) = heapq.heappop(queue)
+        so_far, (row, col) = heapq.heappop(queue)
         if (row, col) not in settled:
-            settled[row, col] = cost
+            settled[row, col] = so_far
             for down, right in STEPS:
                 if may_step(cells, row, col, down, right):
-                    heapq.heappush(queue, (cost + (diagonal if down and right else 1), (row + down, col + right)))
+                    heapq.heappush(queue, (so_far + (diagonal if down and right else 1), (row + down, col + right)))
     return settled
 
 
@@ -228,4 +231,31 @@ def test_running_out_of_room_gives_none_and_never_a_wrong_route(any_core, monkey
 
 
 def test_open_ground_takes_twelve_bytes_a_cell():
-    assert len(pickle.dumps(pack_bundle(build(np.ones((200, 200), bool), ROOT_TWO)))) == pytest.approx(12 * 200**2, rel=0.01)
+    assert len(pickle.dumps(pack_bundle(build(np.ones((200, 200), bool), ROOT_TWO)))) == pytest.approx(
+        12 * 200**2, rel=0.01
+    )
+
+
+@pytest.mark.parametrize("diagonals", ["exact", "equal", 1.5])
+@pytest.mark.parametrize("make", [speckled, blocks, caves])
+def test_named_goals_among_foes(make, diagonals, any_core, tried):
+    rng = np.random.default_rng(10)
+    grid = make(rng, (40, 150))
+    world, cells = gp.World(grid, rules=gp.PLAIN.variant(diagonals=diagonals)), cells_of(grid)
+    ready, plain, answers = gp.Pathfinder(world), gp.Pathfinder(world), Counter()
+    ready.prepare()
+    cells = [cells[index] for index in rng.permutation(len(cells))]
+    for turn in range(25):
+        world.place(str(turn), cells.pop(), team="them")
+        world.set_cost(cells.pop(), 0)
+        for start, within in itertools.product(cells[2 * turn : 2 * turn + 2], (None, 2)):
+            found = ready.route(start, str(turn), within_cells=within)
+            answers[tried[-1]] += 1
+            assert cost(found) == cost(plain.route(start, str(turn), within_cells=within))
+    assert answers["hubs"] > 5 < answers.total() - answers["hubs"]
+
+
+def test_a_large_map_that_jump_search_serves_gets_no_landmarks():
+    ready = gp.Pathfinder(gp.World(np.ones((600, 600)), rules=gp.PLAIN.variant(corners="ignore")))
+    ready.prepare()
+    assert not any(kind.needs_preparing for kind in ready._engine.shelf.built)

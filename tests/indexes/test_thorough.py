@@ -330,3 +330,28 @@ def test_each_way_to_fill_a_table_gives_the_costs_of_routes(way, make, foes, sta
     assert rows[0] >= starts
     for start, row in zip(origins, table, strict=True):
         assert row == pytest.approx(plain.routes(start, targets, **reach).costs, rel=1e-12)
+
+
+def test_on_open_ground_a_blocked_lead_gives_way_to_jump_search(tried):
+    costs = np.ones((60, 200))
+    costs[:, [50, 150]], costs[[20, 59], 150], costs[30, 50] = 0, 1, 1
+    world = gp.World(costs)
+    ready = prepared(world)
+    world.place("hero", (30, 190))
+    for expected in ("hubs", "jump"):
+        route = ready.route((5, 5), "hero")
+        assert tried[-1] == expected
+        assert cost(route) == cost(gp.Pathfinder(world).route((5, 5), "hero"))
+        world.set_cost((20, 150), 0)
+
+
+def test_a_goal_that_only_looks_near_is_aimed_at_once_the_search_grows():
+    costs = np.array(hills(12, shape=(80, 80))[0].layers["walk"]).clip(1)
+    costs[:-1, 40] = 0
+    world = gp.World(costs, rules=EQUAL)
+    ready = prepared(world)
+    world.place("hero", (2, 43))
+    route = ready.route((2, 37), "hero")
+    expansions = ready._engine.pool.idle[-1].work.meter.expansions
+    assert cost(route) == cost(gp.Pathfinder(world).route((2, 37), "hero"))
+    assert 0 < 10 * expansions < ready._engine.pool.idle[-1].work.meter.expansions

@@ -112,7 +112,12 @@ def queries(finder):
         *[(finder.reach, START), (finder.reach_many, [START]), (finder.distances, [START]), (finder.field, [GOAL])],
         *[(finder.measure, [START, (1, 0)]), (finder.plan, START, GOAL), (finder.advance, [START], GOAL)],
         *[(finder.push, START, (1, 0), 10), (finder.drift, START, np.ones((*SHAPE, 2)) * (1, 0), 10)],
-        *[(finder.fall, START), (finder.prepare,), (finder.world.sight, START, GOAL)],
+        *[
+            (finder.fall, START),
+            (finder.cost_table, [START], [GOAL]),
+            (finder.prepare,),
+            (finder.world.sight, START, GOAL),
+        ],
     ]
 
 

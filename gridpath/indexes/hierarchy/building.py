@@ -27,7 +27,9 @@ class Plan(NamedTuple):
     patience: int  # see `Contraction`
 
 
-def run_stage(draft: Draft, plan: Plan, stage: Iterator[float], begin: float, end: float) -> Generator[float, None, bool]:
+def run_stage(
+    draft: Draft, plan: Plan, stage: Iterator[float], begin: float, end: float
+) -> Generator[float, None, bool]:
     """Yield a stage's progress as a fraction from `begin` to `end`. Return False if the build has to give up."""
     for fraction in stage:
         if draft.work > plan.most_work or is_full.function(draft):  # type: ignore[attr-defined]
@@ -48,7 +50,9 @@ def finish_hierarchy(draft: Draft, plan: Plan, begin: float, end: float) -> Gene
     ):
         return None
     plan = plan._replace(most_work=2**62)  # from here on, memory bounds the work
-    if not (yield from run_stage(draft, plan, _inherit(draft, min(spare, plan.memory_to_inherit)), labelled, inherited)):
+    if not (
+        yield from run_stage(draft, plan, _inherit(draft, min(spare, plan.memory_to_inherit)), labelled, inherited)
+    ):
         return None
     hierarchy = new_hierarchy(draft)
     yield from run_stage(draft, plan, _pack(draft, hierarchy), inherited, end)

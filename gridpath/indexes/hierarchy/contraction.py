@@ -12,7 +12,20 @@ from ...kernels.grid import INF
 from ...kernels.search.heap import heap_pop, heap_push, new_heap
 from ...kernels.work import Heap
 from .graph import SLICE_WORK, Draft, add_edge, find_edge, may_go_on, way_count, way_of
-from .lists import ROUNDED_UP, Lists, Table, append, clear, entries, lower, meets_within, new_table, put, spread, unspread
+from .lists import (
+    ROUNDED_UP,
+    Lists,
+    Table,
+    append,
+    clear,
+    entries,
+    lower,
+    meets_within,
+    new_table,
+    put,
+    spread,
+    unspread,
+)
 from .trails import join_trails, reverse_trail
 
 MAX_DEGREE = 32  # a node takes about the cube of this to contract, so busier ones stay in the core

@@ -49,7 +49,7 @@ def new_hierarchy(draft: Draft) -> Hierarchy:
     has_label = np.asarray(draft.height) >= draft.lowest_labelled
     ascents = [
         Ascent(
-            links=lists_of_lengths(np.where(has_label, way.labels.count, way.edges.count)),
+            links=lists_of_lengths(way.labels.count * has_label + way.edges.count * ~has_label),
             edges=lists_of_lengths(way.edges.count * has_label),
         )
         for way in draft.ways

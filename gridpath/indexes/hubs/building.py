@@ -11,10 +11,10 @@ from .graph import Corners, join_corners
 from .rays import NEAREST, Rays, Survey, cast_rays, new_sightings, survey_of
 from .tables import CornerTables, sort_links
 
-CORE_NODES = 1 << 13  # lists of hubs answer fastest, but grow faster than the graph, so only this many nodes get one
+CORE_NODES = 1 << 12
 MAX_CORE_NODES = 1 << 17
-INHERITED_BYTES = 0
-PATIENCE = 0
+INHERITED_BYTES = 48e6  # for the labels of other nodes
+PATIENCE = 20
 MAX_CORNERS = 1 << 21
 MAX_ISLANDS = 1 << 16
 ROOM_PER_NODE = 2048  # list entries, at most

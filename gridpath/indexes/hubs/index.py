@@ -5,28 +5,32 @@ from typing import Self
 
 import numpy as np
 
-from ...compiler.bundle import Bundle, Int32s, bundle, reader
-from ...compiler.jit import Switch
+from ...compiler.bundle import Bundle, Float64s, Int32s, bundle, reader
+from ...compiler.jit import Switch, helper
 from ...graph.graph import Graph
 from ...kernels.ask import AT_CELL, Ask
 from ...kernels.geometry.cells import distance_between
-from ...kernels.grid import INF, STRICT, Grid
+from ...kernels.grid import INF, STRICT, TIE, Grid
 from ...kernels.hooks import propose_path
 from ...kernels.output.tracing import open_path, prepend_legs
+from ...kernels.search.endings import arrives
+from ...kernels.search.heuristics import distance_to_goal
 from ...kernels.status import FULL_PATH, NEEDS_SEARCH
 from ...kernels.switches import BARE, PROPOSING
 from ...kernels.work import Work
 from ..base import Changes, Index, Site
 from ..baseline import Baseline
+from ..endings import list_endings
 from ..hierarchy.building import KERNELS
 from ..jumps import Jumps, nudged_diagonal
 from .building import build_tables
 from .graph import join_corners
 from .query import Lookouts, find_waypoints, most_waypoints, new_lookouts
-from .rays import NEAREST, cast_slice
+from .rays import NEAREST, cast_slice, is_direct
 from .tables import CornerTables, sort_links
 
 HUBS = Switch("hubs")
+_NEAR, _MOST_ENDINGS = 32, 32  # for a goal that is nearer, or has more, one jump search beats a query for each
 
 
 @bundle
@@ -34,26 +38,69 @@ class HubsView(Bundle):
     tables: CornerTables
     lookouts: Lookouts
     waypoints: Int32s
+    count: int  # of those
+    endings: Int32s
+    bounds: Float64s  # on the length of the way to each
     price: float
 
 
 _read = reader(HubsView)
 
 
+@helper
+def _measure(grid: Grid, view: HubsView, start: int, goal: int) -> float:
+    """Write the waypoints from one cell to another, and return their length."""
+    view.count = find_waypoints(view.tables, view.lookouts, start, goal, view.waypoints)
+    length = 0.0 if view.count else INF
+    for number in range(1, view.count):
+        length += distance_between(grid, view.waypoints[number - 1], view.waypoints[number], 0)
+    return length
+
+
+@helper
+def _nearest_ending(grid: Grid, work: Work, view: HubsView, count: int) -> int:
+    """Return it, or -1. The way to a cell bounds those to the endings in its sight, and the goal sees most."""
+    start, endings, bounds, nearest, least = work.trip.start, view.endings, view.bounds, -1, INF
+    for number in range(count):
+        bounds[number] = distance_between(grid, start, endings[number], 0)
+    cell, turn = work.trip.goal, -1
+    while True:
+        if cell != start and grid.price[cell] < INF:
+            length = _measure(grid, view, start, cell)
+            for number in range(count):
+                if is_direct(view.tables.rays, endings[number], cell):
+                    bounds[number] = max(bounds[number], length - distance_between(grid, endings[number], cell, 0))
+            if turn >= 0 and length < least:
+                nearest, least = cell, length
+        if turn >= 0:
+            bounds[turn] = INF
+        turn = 0
+        for number in range(count):
+            turn = number if bounds[number] < bounds[turn] else turn
+        if not bounds[turn] * (1 + TIE) < least:
+            return nearest
+        cell = endings[turn]
+
+
 @propose_path.when(HUBS)
 def _propose(grid: Grid, work: Work, ask: Ask) -> int:
-    view, trip, length = _read(ask.index), work.trip, 0.0
-    if grid.price[trip.start] == INF or trip.start == trip.goal or (not BARE and trip.goal_kind != AT_CELL):
+    view, trip, best = _read(ask.index), work.trip, work.best
+    if grid.price[trip.start] == INF or arrives(grid, work, ask, trip.start) or trip.start == trip.goal:
         return NEEDS_SEARCH
-    count = find_waypoints(view.tables, view.lookouts, trip.start, trip.goal, view.waypoints)
-    open_path(work.path, trip.goal)
-    for number in range(count - 2, -1, -1):
-        length += distance_between(grid, view.waypoints[number], work.path.origin, 0)
+    end = trip.goal
+    if not BARE and trip.goal_kind != AT_CELL:
+        is_far = distance_to_goal(grid, work, trip.start, 0) > _NEAR
+        count = list_endings(grid, work, ask, view.endings) if is_far else -1
+        end = _nearest_ending(grid, work, view, count) if count > 0 else -1
+        if end < 0:
+            return NEEDS_SEARCH
+    length = _measure(grid, view, trip.start, end)
+    open_path(work.path, end)
+    for number in range(view.count - 2, -1, -1):
         if not prepend_legs(grid, work.path, view.waypoints[number]):
             return FULL_PATH
-    best = work.best
-    best.end, best.value, best.tie, best.hitches = trip.goal if count else -1, length * view.price, 0.0, 0
-    work.aim.skip_slack = 1e-11 * best.value
+    best.end, best.value, best.tie, best.hitches = end if view.count else -1, length * view.price, 0.0, 0
+    work.aim.skip_slack = 1e-11 * best.value if view.count else 0.0
     return 0
 
 
@@ -86,4 +133,5 @@ class Hubs(Index):
 
     def view(self) -> Bundle:
         tables, waypoints = self._tables, np.empty(most_waypoints(self._tables), np.int32)
-        return HubsView(tables=tables, lookouts=new_lookouts(tables), waypoints=waypoints, price=self._price)
+        view = HubsView(tables=tables, lookouts=new_lookouts(tables), waypoints=waypoints, price=self._price)
+        return view.but(endings=np.empty(_MOST_ENDINGS, np.int32), bounds=np.empty(_MOST_ENDINGS))

@@ -43,8 +43,8 @@ def new_lookouts(tables: CornerTables) -> Lookouts:
 def find_waypoints(tables: CornerTables, lookouts: Lookouts, start: int, goal: int, out: Int32s) -> int:
     """Write a shortest route's waypoints to `out`, both ends included. Return their number, or 0 if there is no way.
 
-    `start` and `goal` are distinct open cells, as `row * cols + col`. Each waypoint repeats the last, or is one straight
-    or diagonal run of legal steps from it. `out` has room for `most_waypoints`.
+    `start` and `goal` are distinct open cells, as `row * cols + col`. Each waypoint repeats the last, or is one
+    straight or diagonal run of legal steps from it. `out` has room for `most_waypoints`.
     """
     rays, near, far = tables.rays, lookouts.near, lookouts.far
     if is_direct(rays, start, goal):

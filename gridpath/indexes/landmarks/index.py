@@ -14,7 +14,7 @@ from ...kernels.grid import INF, Box, Grid
 from ..base import Changes, Index, Site
 from ..regions import Regions
 from .mending import Suspects, mend, reckon
-from .table import COLUMNS, FARTHEST, LANDMARKS, Sighting, Table
+from .table import COLUMNS, FARTHEST, LANDMARKS, MOST_ENDINGS, Sighting, Table
 
 _MOST_STATES = 1 << 24  # a gigabyte of table
 _MOST_SUSPECTS = 4096  # past this, the map is another one
@@ -107,7 +107,7 @@ class Landmarks(Index):
 
     def view(self) -> Bundle:
         lowest, highest = np.empty((2, COLUMNS), np.int32)
-        return Sighting(table=self._table, lowest=lowest, highest=highest)
+        return Sighting(table=self._table, endings=np.empty(MOST_ENDINGS, np.int32), lowest=lowest, highest=highest)
 
 
 def _is_reversible(graph: Graph) -> bool:

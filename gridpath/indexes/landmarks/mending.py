@@ -16,7 +16,8 @@ from ...kernels.rules.successors import list_hops
 from ...kernels.search.best_first import clean
 from ...kernels.search.heap import heap_pop, heap_push
 from ...kernels.work import Work
-from .table import COLUMNS, FARTHEST, Table, is_place_to_be
+from ..endings import is_place_to_be
+from .table import COLUMNS, FARTHEST, Table
 
 
 @bundle

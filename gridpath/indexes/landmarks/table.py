@@ -4,19 +4,16 @@ from ...compiler.bundle import Bundle, Int32s, Int64s, bundle, reader
 from ...compiler.jit import Switch, inline
 from ...compiler.lanes import RISE_LANES, greatest_rise, least_rise, prefetch_int
 from ...kernels.ask import Ask
-from ...kernels.geometry.cells import line_count, line_of
+from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF, Grid
 from ...kernels.hooks import index_bound, is_well_guided, prefetch_index, prime_index
-from ...kernels.rules.squeezing import is_stance
-from ...kernels.search.endings import arrives
-from ...kernels.search.heuristics import ending_window, window_count
-from ...kernels.switches import FLAT
 from ...kernels.work import Work
+from ..endings import list_endings
 
 LANDMARKS = Switch("landmarks")
 COLUMNS = RISE_LANES
 FARTHEST = 1 << 30  # in units; also stands for no way
-_MOST_ENDINGS = 1024  # looked at for one trip
+MOST_ENDINGS = 2048  # looked at for one trip
 
 
 @bundle
@@ -37,6 +34,7 @@ class Sighting(Bundle):
     """The range of each column over the endings of the trip in hand, widened by its debt."""
 
     table: Table
+    endings: Int32s
     is_aimed: bool
     lowest: Int32s
     highest: Int32s
@@ -44,11 +42,6 @@ class Sighting(Bundle):
 
 
 _read = reader(Sighting)
-
-
-@inline
-def is_place_to_be(grid: Grid, cell: int, state: int) -> bool:
-    return grid.price[cell] < INF and is_stance(grid, state)
 
 
 @inline
@@ -64,19 +57,10 @@ def _include(grid: Grid, sighting: Sighting, state: int, cell: int) -> None:
 
 @prime_index.when(LANDMARKS)
 def _aim(grid: Grid, work: Work, ask: Ask) -> None:
-    sighting, looks = _read(ask.index), _MOST_ENDINGS
+    sighting = _read(ask.index)
     sighting.is_aimed, sighting.least_price = False, INF
-    for number in range(window_count(work, ask)):
-        box = ending_window(grid, work, ask, number)
-        looks -= line_count(box) * (box[5] - box[4])
-        if looks < 0:
-            sighting.is_aimed = False
-            return
-        for line in range(line_count(box)):
-            for cell in line_of(grid, box, line):
-                for state in range(cell, (1 if FLAT else grid.layers) * grid.cells, grid.cells):
-                    if is_place_to_be(grid, cell, state) and arrives(grid, work, ask, state):
-                        _include(grid, sighting, state, cell)
+    for number in range(list_endings(grid, work, ask, sighting.endings)):
+        _include(grid, sighting, sighting.endings[number], cell_in(grid, sighting.endings[number]))
 
 
 @index_bound.when(LANDMARKS)

@@ -44,7 +44,9 @@ def review_hops(grid: Grid, work: Work, ask: Ask, compass: Compass, bargains: Ba
         if effort > _SLICE:
             return PAUSED
         line, height = bargains.reviewed // width, box.row_1 - box.row_0
-        cell = cell_at(grid, box.level_0 + line // height, box.row_0 + line % height, box.col_0 + bargains.reviewed % width)
+        cell = cell_at(
+            grid, box.level_0 + line // height, box.row_0 + line % height, box.col_0 + bargains.reviewed % width
+        )
         for state in range(cell, grid.layers * grid.cells, grid.cells):
             is_edited = int(list_and_digest(grid, work, ask, state) != survey.digest[state])
             if work.meter.fault:

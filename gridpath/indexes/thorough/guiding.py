@@ -9,17 +9,16 @@ from ...compiler.bits import lowest_bit
 from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle, reader
 from ...compiler.jit import Switch, helper, inline
 from ...kernels.ask import Ask
-from ...kernels.geometry.cells import line_count, line_of
 from ...kernels.geometry.states import cell_in, state_of
 from ...kernels.grid import INF, Grid
 from ...kernels.hooks import index_bound, is_well_guided, lead_from, prefetch_index, prime_index, propose_path
 from ...kernels.rules.hops import step_via, steps_from, take_step
 from ...kernels.rules.squeezing import corner_count, is_stance
-from ...kernels.search.endings import arrives
-from ...kernels.search.heuristics import distance_to_goal, ending_window, window_count
+from ...kernels.search.heuristics import distance_to_goal
 from ...kernels.status import FULL_PATH, NEEDS_SEARCH
 from ...kernels.switches import FLAT, PROPOSING
 from ...kernels.work import Work
+from ..endings import count_candidates, list_endings
 from ..hierarchy.lists import prefetch_list
 from .compass import MOST_ROOTS, Compass, add_ending, add_start, aim_at_endings, least_to_goal, plot_path
 
@@ -39,6 +38,7 @@ class Guidance(Bundle):
     compass: Compass
     rivalry: Rivalry  # threads share it
     direction_of_gap: Bytes  # a guess, by the low bits of the difference between two cells
+    endings: Int32s
     is_aimed: bool
     aim_at: int  # so many expansions
     place: Int32s  # by state: where it is in the path, if it is there at all
@@ -53,7 +53,15 @@ def new_guidance(compass: Compass, rivalry: Rivalry, offsets: np.ndarray) -> Gui
     directions, room = np.zeros(_GAP_MASK + 1, np.uint8), len(compass.path)
     directions[offsets[::-1] & _GAP_MASK] = np.arange(len(offsets))[::-1]
     place, heading = np.zeros(len(compass.survey.toll), np.int32), np.empty(room, np.int32)
-    return Guidance(compass=compass, rivalry=rivalry, direction_of_gap=directions, place=place, heading=heading, to_goal=np.empty(room))
+    return Guidance(
+        compass=compass,
+        rivalry=rivalry,
+        endings=np.empty(MOST_ROOTS, np.int32),
+        direction_of_gap=directions,
+        place=place,
+        heading=heading,
+        to_goal=np.empty(room),
+    )
 
 
 @inline
@@ -96,27 +104,6 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
 
 
 @helper
-def _count_candidates(grid: Grid, work: Work, ask: Ask) -> int:
-    """Return how many states might be endings, or some number above MOST_ROOTS."""
-    count = 0
-    for number in range(min(window_count(work, ask), MOST_ROOTS + 1)):
-        box = ending_window(grid, work, ask, number)
-        count += line_count(box) * (box[5] - box[4]) * (1 if FLAT else grid.layers)
-    return count
-
-
-@inline
-def _add_endings(grid: Grid, work: Work, ask: Ask, compass: Compass) -> None:
-    for number in range(window_count(work, ask)):
-        box = ending_window(grid, work, ask, number)
-        for line in range(line_count(box)):
-            for cell in line_of(grid, box, line):
-                for state in range(cell, (1 if FLAT else grid.layers) * grid.cells, grid.cells):
-                    if grid.price[cell] < INF and is_stance(grid, state) and arrives(grid, work, ask, state):
-                        add_ending(compass, state)
-
-
-@helper
 def _lay_lead(grid: Grid, guidance: Guidance, to_goal: float) -> None:
     """Where nothing has been edited, the bound falls by just the price of each step."""
     compass = guidance.compass
@@ -138,7 +125,8 @@ def _aim(grid: Grid, work: Work, ask: Ask) -> None:
     compass = guidance.compass
     guidance.is_aimed, guidance.aim_at = True, _NEVER
     compass.near.fans = compass.goal.fans = 0
-    _add_endings(grid, work, ask, compass)
+    for number in range(list_endings(grid, work, ask, guidance.endings)):
+        add_ending(compass, guidance.endings[number])
     aim_at_endings(compass, True)
     if grid.price[start] < INF:
         for corner in range(1 if FLAT else corner_count(grid, start)):
@@ -153,7 +141,7 @@ def _aim(grid: Grid, work: Work, ask: Ask) -> None:
 def _prime(grid: Grid, work: Work, ask: Ask) -> None:
     """Aiming takes longer than a short search, or than one that has very many endings. Those get a chance first."""
     if not PROPOSING:
-        guidance, candidates = _read(ask.index), _count_candidates(grid, work, ask)
+        guidance, candidates = _read(ask.index), count_candidates(grid, work, ask, MOST_ROOTS)
         guidance.is_aimed, guidance.compass.length, work.aim.least = False, 0, 0.0
         guidance.aim_at = _FEW_EXPANSIONS + candidates if candidates <= MOST_ROOTS else _NEVER
         if candidates <= _FEW_CANDIDATES and distance_to_goal(grid, work, work.trip.start, 0) > _NEAR:
@@ -177,10 +165,10 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
 @lead_from.when(THOROUGH)
 def _lead_from(grid: Grid, work: Work, ask: Ask, state: int) -> int:
     guidance, meter = _read(ask.index), work.meter
-    if meter.expansions >= guidance.aim_at:
-        _aim(grid, work, ask)
-    elif FLAT and guidance.rivalry.gives_way and meter.expansions > _FEW_EXPANSIONS + (guidance.compass.length >> 2):
+    if FLAT and guidance.rivalry.gives_way and meter.expansions > _FEW_EXPANSIONS + (guidance.compass.length >> 4):
         meter.fault = meter.fault if meter.fault else NEEDS_SEARCH
+    elif meter.expansions >= guidance.aim_at:
+        _aim(grid, work, ask)
     return guidance.heading[guidance.place[state]] if _is_on_lead(guidance, state) else _NO_STEP
 
 

@@ -1,4 +1,4 @@
-"""Every bargain begins or ends at a *portal*, so any route is a few legs through the hierarchy, from portal to portal."""
+"""Every bargain begins or ends at a *portal*, so any route is a few *legs* through the hierarchy between them."""
 
 from collections import Counter
 
@@ -47,7 +47,7 @@ def _cover(hops: list[Bargain]) -> list[int]:
 
 
 def _doorsteps(states: list[int], hops: list[Bargain], toll: np.ndarray, sign: int) -> Lists:
-    """List each portal itself and the far ends of the hops that begin with it, with tolls as a side's roots have them."""
+    """List each portal itself and the other ends of the hops that begin with it, as the roots of a side."""
     ends = {state: [(state, 0.0)] for state in states}
     for own, other, cost in hops:
         if own in ends:

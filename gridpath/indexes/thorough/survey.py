@@ -9,9 +9,9 @@ from ...graph.graph import Graph
 from ...kernels.ask import Ask
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF, Grid
-from ...kernels.rules.squeezing import is_stance
 from ...kernels.rules.successors import list_hops
 from ...kernels.work import Work
+from ..endings import is_place_to_be
 from ..hierarchy.graph import SLICE_WORK, Draft, add_edge, may_go_on
 
 SURVEY_BYTES = 17  # for each state
@@ -53,7 +53,7 @@ def list_and_digest(grid: Grid, work: Work, ask: Ask, state: int) -> int:
     """List the hops from a state, if it is a place to be. Return a hash of them that ignores their order."""
     hops, digest = work.hops, 0
     hops.count = 0
-    if grid.price[cell_in(grid, state)] < INF and is_stance(grid, state):
+    if is_place_to_be(grid, cell_in(grid, state), state):
         list_hops(grid, work, ask, state, False)
     for hop in range(hops.count):
         mixed = bits_of(hops.cost[hop])

@@ -208,7 +208,9 @@ def _prefetch_bounds(grid: Grid, work: Work, ask: Ask, steps: int) -> None:
 def _run_ahead(grid: Grid, work: Work, ask: Ask, expanded: int) -> None:
     """Queue the states along an index's path, until something is in the way. The furthest will be the first to pop."""
     states, state = work.states, expanded
-    while work.queue.size < len(work.queue.item) and (state == expanded or not is_stop(grid, ask, body_of(grid, state))):
+    while work.queue.size < len(work.queue.item) and (
+        state == expanded or not is_stop(grid, ask, body_of(grid, state))
+    ):
         direction = lead_from(grid, work, ask, state)
         if direction < 0:
             return
@@ -252,7 +254,9 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
             is_exact = not queue.bucket and not LEADING
             if SKIPPING or not lane or other_levels or hops.count or is_exact or bucket_is_empty(queue):
                 break
-            if is_well_guided() and meter.expansions < (_FEW_ROUND_A_BLOCK if LEADING else _FEW):  # so good a bound keeps a short search nearly as narrow
+            if is_well_guided() and meter.expansions < (
+                _FEW_ROUND_A_BLOCK if LEADING else _FEW
+            ):  # so good a bound keeps a short search nearly as narrow
                 break
         if queue.floor >= work.best.bound:
             break

@@ -18,7 +18,14 @@ _WORDS = RING // 64
 
 def new_queue(capacity: int) -> Queue:
     (item, offered_item), (key, offered_key) = np.empty((2, capacity), np.int32), np.empty((2, capacity))
-    queue = Queue(item=item, key=key, offered_item=offered_item, offered_key=offered_key, heap=new_heap(capacity), sorting=new_heap(capacity))
+    queue = Queue(
+        item=item,
+        key=key,
+        offered_item=offered_item,
+        offered_key=offered_key,
+        heap=new_heap(capacity),
+        sorting=new_heap(capacity),
+    )
     queue.heads, queue.filled = np.full(RING, -1, np.int32), np.zeros(_WORDS, np.int64)
     queue.older = np.arange(1, capacity + 1, dtype=np.int32)
     return queue
