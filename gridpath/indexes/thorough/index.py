@@ -61,7 +61,7 @@ class ThoroughHubs(Index):
             return None
         survey, is_symmetric = new_survey(graph)
         entries = memory / LABEL_ENTRY_BYTES
-        edge_room, label_room = min(_EDGE_ROOM * states, 6 * entries), min(_LABEL_ROOM * states, 3 * entries)
+        edge_room, label_room = min(_EDGE_ROOM * states, 4 * entries), min(_LABEL_ROOM * states, 2 * entries)
         draft = new_draft(states, int(edge_room) + 4096, int(label_room) + 4096, is_symmetric)
         plan = Plan(
             core_nodes=min(states // _STATES_FOR_EACH_IN_THE_CORE, _MOST_CORE_NODES // 4),

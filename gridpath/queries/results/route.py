@@ -130,7 +130,7 @@ class Route(Sequence[Cell], Drawable):
         """The cells as an n × ndim array."""
         axes = len(self._setting.shape)
         view = np.ndarray((len(self._bytes) // _SIZE, axes), _INT32, self._bytes, _SIZE - 4 * axes, _STRIDES)
-        return view.astype(_INT64)
+        return view.astype(_INT64, "F")  # a column at a time is several times faster
 
     @property
     def cost(self) -> float:
