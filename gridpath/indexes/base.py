@@ -32,6 +32,9 @@ class Site(Protocol):
     def index(self, kind: type["Index"]) -> Any:
         """Return another index, if it is built and applies."""
 
+    def view(self, index: "Index") -> Any:
+        """Return this thread's `view` of an index."""
+
 
 class Changes(NamedTuple):
     """What has happened since an index last followed."""

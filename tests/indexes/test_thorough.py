@@ -42,13 +42,13 @@ def index_of(ready):
 
 
 def share_labelled(ready):
-    hierarchy = index_of(ready)._compass.hierarchy
+    hierarchy = index_of(ready)._hierarchy
     return np.mean(hierarchy.height >= hierarchy.lowest_labelled)
 
 
 def size_of(ready):
-    compass = index_of(ready)._compass
-    return len(pickle.dumps((pack_bundle(compass.hierarchy), pack_bundle(compass.survey))))
+    index = index_of(ready)
+    return len(pickle.dumps((pack_bundle(index._hierarchy), pack_bundle(index._survey))))
 
 
 def partly_labelled(world, mover=None):
@@ -111,7 +111,7 @@ def test_it_stays_right_and_in_use_through_a_long_game(rules, make):
             assert_agrees(ready, [(spots[0], spots[1])], within_cells=3)
             goals = spots[2:6]
             assert cost(ready.nearest(spots[0], goals)) == cost(gp.Pathfinder(world).nearest(spots[0], goals))
-        assert index_of(ready)._compass.portals.count > 0 or not turn
+        assert index_of(ready)._portals.count > 0 or not turn
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,7 @@ def test_progress_rises_to_one_and_may_edit_the_world():
     ready = prepared(world, progress=progress)
     assert fractions == sorted(fractions)
     assert (len(fractions) > 5, fractions[-1]) == (True, 1)
-    assert index_of(ready)._compass.portals.count > 0
+    assert index_of(ready)._portals.count > 0
     assert_agrees(ready, zip(spots[:30], spots[30:], strict=False))
 
 

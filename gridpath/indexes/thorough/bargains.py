@@ -32,7 +32,7 @@ class Bargains(Bundle):
 
 def new_bargains() -> Bargains:
     source, target = np.empty((2, _MOST_BARGAINS), np.int32)
-    return Bargains(source=source, target=target, cost=np.empty(_MOST_BARGAINS), have_changed=True)
+    return Bargains(source=source, target=target, cost=np.empty(_MOST_BARGAINS))
 
 
 @kernel

@@ -6,7 +6,7 @@ from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle
 from ...compiler.jit import helper, inline
 from ...kernels.grid import INF, TIE
 from ..hierarchy.descending import Descent, begin_descent, descend, new_descent
-from ..hierarchy.lists import Lists, Table, clear, entries, least_total, lower_all, new_table
+from ..hierarchy.lists import Lists, Table, clear, entries, least_total, lower, lower_all, new_table
 from ..hierarchy.meeting import (
     Scratch,
     Side,
@@ -135,6 +135,12 @@ def _settle(compass: Compass, portal: int) -> int:
 def least_to_goal(compass: Compass, state: int) -> float:
     hierarchy = compass.hierarchy
     return descend(hierarchy, compass.descent, hierarchy.out.links, state) - compass.survey.toll[state]
+
+
+@inline
+def note_cost_to_goal(compass: Compass, state: int, cost: float) -> None:
+    """Spare `least_to_goal` the work, for a state whose answer is known."""
+    lower(compass.descent.known, state, cost + compass.survey.toll[state])
 
 
 @helper

@@ -6,7 +6,7 @@ The search runs along the lead for as long as nothing is in its way, and has nea
 import numpy as np
 
 from ...compiler.bits import lowest_bit
-from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle, reader
+from ...compiler.bundle import Bundle, Bytes, Int32s, bundle, reader
 from ...compiler.jit import Switch, helper, inline
 from ...kernels.ask import Ask
 from ...kernels.geometry.states import cell_in, state_of
@@ -20,7 +20,16 @@ from ...kernels.switches import FLAT, PROPOSING
 from ...kernels.work import Work
 from ..endings import count_candidates, list_endings
 from ..hierarchy.lists import prefetch_list
-from .compass import MOST_ROOTS, Compass, add_ending, add_start, aim_at_endings, least_to_goal, plot_path
+from .compass import (
+    MOST_ROOTS,
+    Compass,
+    add_ending,
+    add_start,
+    aim_at_endings,
+    least_to_goal,
+    note_cost_to_goal,
+    plot_path,
+)
 
 THOROUGH = Switch("thorough")
 _GAP_MASK = (1 << 13) - 1
@@ -43,7 +52,6 @@ class Guidance(Bundle):
     aim_at: int  # so many expansions
     place: Int32s  # by state: where it is in the path, if it is there at all
     heading: Int32s  # by place: the direction of the plain step to the next state, or _NO_STEP
-    to_goal: Float64s  # by place
 
 
 _read = reader(Guidance)
@@ -60,7 +68,6 @@ def new_guidance(compass: Compass, rivalry: Rivalry, offsets: np.ndarray) -> Gui
         direction_of_gap=directions,
         place=place,
         heading=heading,
-        to_goal=np.empty(room),
     )
 
 
@@ -109,7 +116,8 @@ def _lay_lead(grid: Grid, guidance: Guidance, to_goal: float) -> None:
     compass = guidance.compass
     for place in range(compass.length):
         state, direction = compass.path[place], _NO_STEP
-        guidance.place[state], guidance.to_goal[place] = place, to_goal
+        guidance.place[state] = place
+        note_cost_to_goal(compass, state, to_goal)
         if place + 1 < compass.length:
             direction = _step_between(grid, guidance, state, compass.path[place + 1])
             if direction == _NO_STEP or compass.survey.is_edited[state]:
@@ -157,8 +165,6 @@ def _is_on_lead(guidance: Guidance, state: int) -> bool:
 @index_bound.when(THOROUGH)
 def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
     guidance = _read(ask.index)
-    if _is_on_lead(guidance, state):
-        return guidance.to_goal[guidance.place[state]]
     return least_to_goal(guidance.compass, state) if guidance.is_aimed else 0.0
 
 

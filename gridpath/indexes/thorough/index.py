@@ -43,7 +43,7 @@ class ThoroughHubs(Index):
     is_lasting = True
 
     def __init__(self, hierarchy: Hierarchy, survey: Survey, offsets: np.ndarray, is_roomy: bool) -> None:
-        self._compass, self._offsets = new_compass(hierarchy, survey, Portals()), offsets
+        self._hierarchy, self._survey, self._portals, self._offsets = hierarchy, survey, Portals(), offsets
         self._bargains, self._has_few_portals = new_bargains(), True
         self._is_roomy, self._rivalry = is_roomy, Rivalry()
 
@@ -93,10 +93,10 @@ class ThoroughHubs(Index):
         self._rivalry.gives_way = self._is_roomy and site.index(Jumps) is not None
         for box in changes.boxes:
             bargains.reviewed = 0
-            if site.run_bare(review_hops, self._compass, bargains, around_hops(site.graph.grid, box)):
+            if site.run_bare(review_hops, site.view(self).compass, bargains, around_hops(site.graph.grid, box)):
                 return False
         if bargains.have_changed:
-            self._has_few_portals = open_portals(self._compass, bargains)
+            self._has_few_portals = open_portals(site.view(self).compass, bargains)
             bargains.have_changed = False
         return True
 
@@ -106,16 +106,16 @@ class ThoroughHubs(Index):
     @property
     def is_exact(self) -> bool:
         """Whether every hop is as it was, so that its costs are those of the terrain and no mere bounds."""
-        return not self._compass.survey.edited
+        return not self._survey.edited
 
     def view(self) -> Guidance:
-        own = self._compass
-        return new_guidance(new_compass(own.hierarchy, own.survey, own.portals), self._rivalry, self._offsets)
+        compass = new_compass(self._hierarchy, self._survey, self._portals)
+        return new_guidance(compass, self._rivalry, self._offsets)
 
     def __getstate__(self) -> Any:
         """Leave out what depends on edits. Whoever loads it lets it `follow` the whole map."""
-        survey = self._compass.survey
-        return pack_bundle(self._compass.hierarchy), survey.toll, survey.digest, self._offsets, self._is_roomy
+        survey = self._survey
+        return pack_bundle(self._hierarchy), survey.toll, survey.digest, self._offsets, self._is_roomy
 
     def __setstate__(self, state: Any) -> None:
         hierarchy, toll, digest, offsets, is_roomy = state

@@ -29,7 +29,7 @@ LANES = 8  # states that are expanded together
 _FINE, _COARSE = 64, 8  # buckets for the cheapest step, in A* and in Dijkstra
 _PATIENT = 1 - 2 / _FINE  # a heuristic this much too low puts every step into a later bucket, so nothing is reopened
 _MOST_STEPS = 8 * LANES + 18  # that one round can queue
-_FEW, _FEW_ROUND_A_BLOCK = 256, 32
+_FEW, _FEW_ROUND_A_BLOCK = 256, 16
 _CELLS_IN_CACHE = 1 << 14
 
 

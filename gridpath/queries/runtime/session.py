@@ -89,7 +89,7 @@ class Session:
     def index(self, kind: type[Index]) -> Any:
         return self.engine.shelf.get(kind)
 
-    def view(self, index: Index) -> Bundle:
+    def view(self, index: Index) -> Any:
         kept = self._views.get(type(index))
         if kept is None or kept[0] is not index:
             kept = self._views[type(index)] = index, index.view()
