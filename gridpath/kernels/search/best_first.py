@@ -254,9 +254,8 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
             is_exact = not queue.bucket and not LEADING
             if SKIPPING or not lane or other_levels or hops.count or is_exact or bucket_is_empty(queue):
                 break
-            if is_well_guided() and meter.expansions < (
-                _FEW_ROUND_A_BLOCK if LEADING else _FEW
-            ):  # so good a bound keeps a short search nearly as narrow
+            # So good a bound keeps a short search nearly as narrow.
+            if is_well_guided() and meter.expansions < (_FEW_ROUND_A_BLOCK if LEADING else _FEW):
                 break
         if queue.floor >= work.best.bound:
             break
