@@ -26,6 +26,7 @@ class Queue(Bundle):
     offered_key: Float64s
     offered: int
     heap: Heap
+    sorting: Heap  # empty between uses
     origin: float  # the key at which bucket 0 starts
     scale: float  # buckets for each unit of key; NaN sends everything through the heap, in exact order
     bucket: int
@@ -64,6 +65,7 @@ class Aim(Bundle):
     """`search.heuristics`, and the hook `prime_index`."""
 
     frame: Box  # holds every block where the route may end
+    least: float  # with LEADING: no route costs less
     discount: float  # the heuristic is multiplied by this
     rate: float  # a walk costs at least its length times this, less the rebate
     rebate: float

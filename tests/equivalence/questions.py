@@ -91,6 +91,9 @@ class Asker:
         starts = [self.rng.choice(few) for _ in range(count)]
         return {"starts": starts, "goals": [self.rng.choice(goals) for _ in range(count)], **self._range()}
 
+    def cost_table(self):
+        return {"starts": self._some(self._start, 3), "goals": self._some(self._goal, 4), **self._range()}
+
     def exported(self):
         return {"start": self._cell(), "goal": self._cell()}
 

@@ -27,7 +27,7 @@ from gridpath.oracle import Oracle
 
 SHAPES = [(5, 140), (140, 5), (70, 70), (3, 66), (66, 3), (6, 7), (8, 8), (3, 4, 5), (2, 2, 66)]
 SLOW_FOR_THE_ORACLE = {"breath", "teleports"}
-QUERIES = ["route", "route", "route", "nearest", "reach", "distances", "field", "measure", "push"]
+QUERIES = ["route", "route", "route", "nearest", "cost_table", "reach", "distances", "field", "measure", "push"]
 SMALL_WORLD_QUERIES = ["sight", "visible", "threats"]  # windows tell these apart
 MAX_EDGES = 90_000  # 70 × 70 cells with alternating diagonals
 
@@ -134,9 +134,9 @@ class LivingWorld(RuleBasedStateMachine):
                 change(rng)
         self._ask(rng)
 
-    @rule(rng=seeded)
-    def prepare_and_ask(self, rng):
-        self._call("finder", "prepare")
+    @rule(rng=seeded, thorough=st.booleans())
+    def prepare_and_ask(self, rng, thorough):
+        self._call("finder", "prepare", thorough=thorough)
         self._ask(rng)
 
     @rule(rng=seeded)

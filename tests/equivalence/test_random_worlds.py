@@ -1,5 +1,7 @@
 """Every query on small worlds that combine the rules, and the searches on the bare maps that have fast paths."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -22,6 +24,7 @@ FAST_QUERIES = [
     "route",
     "nearest",
     "routes",
+    "cost_table",
     "reach",
     "reach_many",
     "distances",
@@ -70,3 +73,13 @@ def test_leaps_over_hexagons(query, scene, rng):
 @given(data=st.data(), rng=seeded, options=st.booleans())
 def test_on_one_bare_layer(query, hexagons, data, rng, options):
     ask_about(data.draw(bare_scenes(hexagons=hexagons)), query, rng, times=3, options=options)
+
+
+@pytest.mark.parametrize("query", ["route", "nearest", "routes", "cost_table", "plan"])
+@given(
+    scene=tabletop_scenes() | bare_scenes() | tabletop_scenes(hexagons=True) | bare_scenes(hexagons=True),
+    rng=seeded,
+    options=st.booleans(),
+)
+def test_after_thorough_preparation(query, scene, rng, options):
+    ask_about(replace(scene, thorough=True), query, rng, times=3, options=options)

@@ -115,6 +115,7 @@ def queries(finder):
         *[(finder.push, START, (1, 0), 10), (finder.drift, START, np.ones((*SHAPE, 2)) * (1, 0), 10)],
         *[(finder.fall, START), (finder.prepare,), (finder.world.sight, START, GOAL)],
         (finder.world.visible, START, 2),
+        (finder.cost_table, [START], [GOAL]),
     ]
 
 

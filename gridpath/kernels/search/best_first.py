@@ -10,7 +10,7 @@ from ..geometry.directions import LEVEL_STEPS
 from ..geometry.states import body_of, danger_of
 from ..geometry.trials import promising_steps
 from ..grid import INF, TIE, Grid
-from ..hooks import is_well_guided, list_skips, prefetch_index
+from ..hooks import is_well_guided, lead_from, list_skips, prefetch_index
 from ..rules.breath import hold_through
 from ..rules.crowd import is_blocked
 from ..rules.hops import step_via, steps_from, take_step
@@ -18,18 +18,18 @@ from ..rules.stops import is_stop
 from ..rules.successors import add_special_hops
 from ..rules.ties import Rank, hitches_of, is_better
 from ..status import FULL_QUEUE, NEEDS_LABELS, PAUSED, RESTART
-from ..switches import AIMED, BARE, FLAT, SKIPPING
+from ..switches import AIMED, BARE, FLAT, LEADING, SKIPPING
 from ..work import States, Work
 from .endings import best_rank, forget_best, keep_best, rank_ending
 from .heuristics import weight_to_come
-from .queue import bucket_is_empty, offer, open_queue, pop, push_offers
+from .queue import advance_by_weight, bucket_is_empty, offer, open_queue, pop, push_offers
 from .trips import is_due_to_pause
 
 LANES = 8  # states that are expanded together
 _FINE, _COARSE = 64, 8  # buckets for the cheapest step, in A* and in Dijkstra
 _PATIENT = 1 - 2 / _FINE  # a heuristic this much too low puts every step into a later bucket, so nothing is reopened
 _MOST_STEPS = 8 * LANES + 18  # that one round can queue
-_FEW = 256
+_FEW, _FEW_ROUND_A_BLOCK = 256, 16
 _CELLS_IN_CACHE = 1 << 14
 
 
@@ -55,7 +55,8 @@ def begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> None
     forget_best(work.best, bound)
     work.aim.discount = _PATIENT if careful or _breaks_ties(ask) else 1.0
     scale = 1 / work.aim.skip_unit if SKIPPING else (_FINE if AIMED else _COARSE) / grid.cheapest
-    open_queue(work.queue, 0.0 if AIMED else ask.seeds.least, math.nan if careful else scale)
+    origin = work.aim.discount * work.aim.least if LEADING else 0.0 if AIMED else ask.seeds.least
+    open_queue(work.queue, origin, math.nan if careful else scale)
 
 
 @inline
@@ -155,7 +156,7 @@ def _look_ahead(grid: Grid, work: Work, ask: Ask, state: int, parent: int) -> No
     """Start loading what lies beyond a state that has just been queued. On a large map, it is not in cache."""
     if SKIPPING:
         prefetch_byte(grid.exits, state)
-    elif grid.cells > _CELLS_IN_CACHE:
+    elif not LEADING and grid.cells > _CELLS_IN_CACHE:
         beyond = 2 * state - parent
         prefetch_float(work.states.weight, beyond)
         prefetch_float(grid.price, beyond)
@@ -194,6 +195,35 @@ def _relax_step(grid: Grid, work: Work, ask: Ask, state: int, direction: int) ->
     _relax(grid, work, ask, state, other, step_via(direction, 1), cost, danger)
 
 
+@inline
+def _prefetch_bounds(grid: Grid, work: Work, ask: Ask, steps: int) -> None:
+    """Each label is a few misses of the cache, which had better overlap."""
+    while steps:
+        source = work.states.expanding[lowest_bit(steps) >> 3]
+        prefetch_index(ask, take_step(grid, source, lowest_bit(steps) & 7, False)[0])
+        steps = without_lowest_bit(steps)
+
+
+@helper
+def _run_ahead(grid: Grid, work: Work, ask: Ask, expanded: int) -> None:
+    """Queue the states along an index's path, until something is in the way. The furthest will be the first to pop."""
+    states, state = work.states, expanded
+    while work.queue.size < len(work.queue.item) and (
+        state == expanded or not is_stop(grid, ask, body_of(grid, state))
+    ):
+        direction = lead_from(grid, work, ask, state)
+        if direction < 0:
+            return
+        other = take_step(grid, state, direction, False)[0]
+        before = states.weight[other]
+        if state != expanded:
+            _relax_step(grid, work, ask, state, direction)
+            push_offers(work.queue)
+        if states.weight[other] == (INF if state == expanded else before) or states.parent[other] != ~state:
+            return
+        state = other
+
+
 @helper
 def search(grid: Grid, work: Work, ask: Ask) -> int:
     """Settle states outwards from the seeds, until none can beat the bound. Return 0, PAUSED or a failure.
@@ -206,6 +236,8 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
         if is_due_to_pause(meter):
             return PAUSED
         steps, other_levels, lane, hops.count = 0, 0, LANES, 0
+        if LEADING and bucket_is_empty(queue):  # a way round what blocked the lead is likeliest to be near that
+            advance_by_weight(queue, states.weight)
         while True:
             key, state = pop(queue)
             parent = states.parent[state]
@@ -219,9 +251,11 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
                 steps |= shift_up(mask & LEVEL_STEPS, 8 * lane)
                 other_levels = 0 if FLAT else mask & ~LEVEL_STEPS
             # In the first bucket the heuristic has been exact so far, and going deep alone gets there soonest.
-            if SKIPPING or not lane or other_levels or hops.count or not queue.bucket or bucket_is_empty(queue):
+            is_exact = not queue.bucket and not LEADING
+            if SKIPPING or not lane or other_levels or hops.count or is_exact or bucket_is_empty(queue):
                 break
-            if is_well_guided() and meter.expansions < _FEW:  # so good a bound keeps a short search nearly as narrow
+            # So good a bound keeps a short search nearly as narrow.
+            if is_well_guided() and meter.expansions < (_FEW_ROUND_A_BLOCK if LEADING else _FEW):
                 break
         if queue.floor >= work.best.bound:
             break
@@ -231,6 +265,8 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
             return RESTART
         if queue.size + hops.count + _MOST_STEPS > len(queue.item):
             return FULL_QUEUE
+        if LEADING:
+            _prefetch_bounds(grid, work, ask, steps)
         while not SKIPPING and steps | other_levels:
             if not FLAT and other_levels:  # the last state's
                 source, direction = state, lowest_bit(other_levels)
@@ -243,4 +279,7 @@ def search(grid: Grid, work: Work, ask: Ask) -> int:
             for hop in range(hops.count):
                 _relax(grid, work, ask, state, hops.state[hop], hops.via[hop], hops.cost[hop], hops.danger[hop])
         push_offers(queue)
+        if LEADING:
+            for expanded in range(lane, LANES):
+                _run_ahead(grid, work, ask, states.expanding[expanded])
     return meter.fault

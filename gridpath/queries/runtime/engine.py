@@ -1,13 +1,14 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...compiler.locking import new_lock
 from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
-from ...indexes.base import Changes
+from ...indexes.base import Changes, Index
 from ...kernels.geometry.boxes import boxes_around
 from ...kernels.grid import Box
 from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
@@ -45,6 +46,7 @@ class Engine:
         self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
         self.snapshot: WorldSnapshot | None = None
         self.seen, self._is_torn = _CATCHING_UP, False  # torn: catching up was interrupted
+        self._orphans: list[Index] = []  # lasting indexes, between one graph and the next
         self._forget_threads()
         with world._guard.lock:
             self._note_setting()
@@ -96,7 +98,7 @@ class Engine:
                     was_torn, self._is_torn = self._is_torn, True
                     self._note_setting()
                     if was_torn or not self._follow():
-                        self._build()
+                        self._rebuild()
                     self._finish()
 
     def _forget_threads(self) -> None:
@@ -111,6 +113,24 @@ class Engine:
         self.crowd = CrowdView(graph.grid, self.mover, self.roster.parts) if self.roster.slots else None
         self.shelf, self.pool = Shelf(graph), pool_for(graph.grid)
         self._asks_suit: tuple[bool, ...] = ()
+
+    def _rebuild(self) -> None:
+        self._orphans += self.shelf.lasting  # where an interrupt will not lose them
+        self._build()
+        if self._orphans:
+            with self._own_session() as session:
+                for index in dict.fromkeys(self._orphans):
+                    self.shelf.adopt(session, index)
+            self._orphans = []
+
+    @contextmanager
+    def _own_session(self) -> Iterator[Session]:
+        """Lend one while catching up."""
+        self._note_asks()
+        session = self.idle_session()
+        session.open(self)
+        yield session
+        session.close()
 
     def _follow(self) -> bool:
         graph, own, roster = self.graph, self.own_danger, self.roster
@@ -135,11 +155,8 @@ class Engine:
             self.crowd = CrowdView(graph.grid, self.mover, roster.parts)
         has_foes_moved = has_moved and self.crowd is not None and self.crowd.stirred.count > 0
         if self.shelf.built and (boxes or endangered or has_foes_moved):
-            self._note_asks()
-            session = self.idle_session()
-            session.open(self)
-            self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
-            session.close()
+            with self._own_session() as session:
+                self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
         return True
 
     def _note_setting(self) -> None:
