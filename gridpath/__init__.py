@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .oracle import to_networkx
     from .queries import Area, Areas, Field, Pathfinder, Route, Routes, TeleportResult, warm_up
     from .render import draw, plot, show, to_png
+    from .traffic import Tick, Traffic
 
 # Imported on first use, so that `import gridpath` pays for neither Numba nor the optional libraries.
 _LAZY = {
@@ -43,13 +44,14 @@ _LAZY = {
     "oracle": ("to_networkx",),
     "queries": ("Area", "Areas", "Field", "Pathfinder", "Route", "Routes", "TeleportResult", "warm_up"),
     "render": ("draw", "plot", "show", "to_png"),
+    "traffic": ("Tick", "Traffic"),
 }
 
 __all__ = [
     "DC", "LEGEND", "PLAIN", "SQUARES", "TERIOCK",
     "Area", "Areas", "Creature", "Field", "FileAccessError", "FileFormatError", "GridpathError", "InvalidTypeError",
     "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Route", "Routes", "Rules",
-    "Scenarios", "Teleport", "TeleportResult", "Terrain", "UnknownNameError", "World",
+    "Scenarios", "Teleport", "TeleportResult", "Terrain", "Tick", "Traffic", "UnknownNameError", "World",
     "draw", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios", "plot", "show",
     "to_networkx", "to_png", "warm_up",
 ]  # fmt: skip

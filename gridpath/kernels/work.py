@@ -41,6 +41,8 @@ class Meter(Bundle):
     effort: int
     pause_at: int  # see `is_due_to_pause`
     is_paused: bool
+    is_rationed: bool
+    quota: int  # if it is: the effort at which this trip has to pause. Each trip leaves the rest to the next
 
 
 @bundle

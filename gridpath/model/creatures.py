@@ -111,6 +111,9 @@ class Roster(Store):
         ordered = np.sort(slots)
         if (twice := ordered[1:][ordered[1:] == ordered[:-1]]).size:
             raise InvalidValueError(f"{self.parts[WHO][twice[0]][0]!r} is named twice in one move.")
+        self.move_slots(slots, anchors, share)
+
+    def move_slots(self, slots: Indices, anchors: Indices, share: bool) -> None:
         moving = self.parts[ANCHOR][slots] != anchors
         slots, anchors = slots[moving], anchors[moving]
         if not slots.size:

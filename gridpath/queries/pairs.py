@@ -26,7 +26,7 @@ _EFFORT = {"hubs": (0, 0), "jump": (2, 0), "landmarks": (0, 1 / 8)}
 def routes(session: Session, starts: Any, goals: Any, workers: int, reach: Range) -> Routes:
     origins, targets = _pair_up(read_places(session, starts, "start"), read_places(session, goals, "goal"))
     ask, found = reach.aimed(session.asks.travelling), _Found(len(origins))
-    if _should_share_a_search(session, ask, origins, targets):
+    if should_share_a_search(session, ask, origins, targets):
         ask = ask.but(guide=Guide(costs=costs_to_goal(session, ask, int(targets[0]))))
     batch, scope = Batch(starts=origins, goals=targets, budgets=_NO_BUDGET), scope_of(session, ask)
 
@@ -88,7 +88,7 @@ def _pair_up(origins: Int32s, targets: Int32s) -> tuple[Int32s, Int32s]:
     return (origins.repeat(len(targets)), targets) if len(origins) == 1 else (origins, targets.repeat(len(origins)))
 
 
-def _should_share_a_search(session: Session, ask: Ask, origins: Int32s, targets: Int32s) -> bool:
+def should_share_a_search(session: Session, ask: Ask, origins: Int32s, targets: Int32s) -> bool:
     """Return whether one search back from a common goal would take less than it saves the searches from the starts."""
     if ask.teleports.uses or len(targets) < 4 or np.ptp(targets):
         return False

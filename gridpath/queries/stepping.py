@@ -30,14 +30,14 @@ class Descent:
         self.seeds = Seeds(by_cell=by_cell, least=slopes.seed_values.min(initial=0.0))
         self.guide, self._goal = Guide(weights=slopes.weights), Goal(kind=AT_SEEDS, headings=slopes.goals.headings)
 
-    def _guided(self, ask: Ask) -> Ask:
+    def guided(self, ask: Ask) -> Ask:
         return ask.but(guide=self.guide, seeds=self.seeds, goal=self._goal)
 
     def route(self, session: Session, ask: Ask, cell: int, slot: int) -> Route | None:
         """A mover that covers a goal itself is lifted whole."""
         stakes = [stake for covering, stake in waivers(session, self.slopes.goals).items() if covering != slot]
         with session.staked(stakes):
-            return search(session, self._guided(ask).but(mover=slot), cell, cell, math.inf)
+            return search(session, self.guided(ask).but(mover=slot), cell, cell, math.inf)
 
     def route_from(self, session: Session, start: Any, name: str | None, *leg: Any) -> Route | None:
         """Another creature at the start is no error: it may have left since."""
@@ -56,7 +56,7 @@ class Descent:
         starts = only(read_known_start(session, given)) if is_alone else read_places(session, given, "start")
         slots, cells = identify(session, starts), cells_at(session, starts)
         walking = continued(session, session.asks.walking, *leg)
-        ask = self._guided(walking if is_alone else session.asks.claiming).but(breaks_ties=session.asks.may_tie)
+        ask = self.guided(walking if is_alone else session.asks.claiming).but(breaks_ties=session.asks.may_tie)
         batch, ends = Batch(starts=starts, goals=cells[:0], budgets=_NO_BUDGET), np.empty_like(starts)
         slope = self._slope or self._make_slope(session, ask)
         session.run(take_steps, ask, batch, slope, Answers(each=ends))

@@ -27,7 +27,7 @@ class Slope(Bundle):
 
 
 @inline
-def _is_seed(grid: Grid, ask: Ask, state: int) -> bool:
+def is_at_a_seed(grid: Grid, ask: Ask, state: int) -> bool:
     cell, height = cell_in(grid, state), ask.guide.weights[state]
     return ask.seeds.by_cell[cell] <= height + TIE * abs(height) < INF and not is_passing(grid, state)
 
@@ -56,7 +56,7 @@ def count_hops_to_go(grid: Grid, work: Work, ask: Ask, slope: Slope) -> int:
     work.meter.fault = 0
     for state in range(len(heights)):
         slope.hops[state] = 0
-        if heights[state] < INF and _is_seed(grid, ask, state):
+        if heights[state] < INF and is_at_a_seed(grid, ask, state):
             slope.hops[state], waiting[count] = 1, state
             count += 1
     while done < count:
@@ -76,7 +76,7 @@ def _hops_to_go(grid: Grid, work: Work, ask: Ask, slope: Slope, state: int) -> i
     """Count a state's hops by walking down from it, and remember the count of each state on the way."""
     walked, trail = 0, work.states.touched
     while not slope.hops[state]:
-        hop = -1 if _is_seed(grid, ask, state) else _steepest_hop(grid, work, ask, state)
+        hop = -1 if is_at_a_seed(grid, ask, state) else _steepest_hop(grid, work, ask, state)
         if hop < 0:
             slope.hops[state] = 1
         else:
@@ -190,7 +190,7 @@ def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, stops
     hops, work.trip.start = work.hops, start
     state = rest = origin = stops.each[0] = start
     stops.each[1], spent, is_plain, is_stuck = STAYS, 0.0, True, False
-    while not _is_seed(grid, ask, state):
+    while not is_at_a_seed(grid, ask, state):
         hop = _steepest_hop(grid, work, ask, state)
         if hop < 0 or is_blocked(grid, work, ask, body_of(grid, hops.state[hop])):
             return False

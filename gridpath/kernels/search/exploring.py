@@ -99,7 +99,10 @@ def explore(grid: Grid, work: Work, ask: Ask, bound: float) -> int:
     while True:
         if must_begin:
             _begin(grid, work, ask, bound, careful)
+        pause_at = meter.pause_at
+        meter.pause_at = min(pause_at, meter.quota) if meter.is_rationed else pause_at
         status = _go_on(grid, work, ask)
+        meter.pause_at = pause_at
         must_begin = careful = status == RESTART
         if must_begin:
             clean(work.states)
@@ -107,6 +110,9 @@ def explore(grid: Grid, work: Work, ask: Ask, bound: float) -> int:
             return status
         elif meter.effort > MOST_EFFORT:
             return TOO_MUCH_EFFORT
+        elif meter.is_rationed and effort_so_far(meter) >= meter.quota:
+            meter.is_paused = True
+            return PAUSED
         else:
             effort = effort_so_far(meter)
             if AIMED and work.best.end < 0 and effort < _MOST_LOOKED_BACK * _LOOKING_BACK:

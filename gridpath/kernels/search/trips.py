@@ -28,6 +28,7 @@ def is_due_to_pause(meter: Meter) -> bool:
 def set_out(grid: Grid, work: Work, ask: Ask, batch: Batch, number: int) -> int:
     """Lift the mover off its start, until `come_back`. Return 0 or WRONG_CREATURE."""
     trip, meter, start = work.trip, work.meter, batch.starts[number]
+    meter.quota -= effort_so_far(meter)
     meter.fault = meter.expansions = meter.effort = work.states.count = 0
     meter.pause_at = _FIRST_PAUSE if AIMED else SLICE
     trip.start = cell_of_place(ask, start)

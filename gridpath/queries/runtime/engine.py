@@ -1,7 +1,8 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...graph.crowd import CrowdView
@@ -70,6 +71,27 @@ class Engine:
                         return result
                 self.idle.append(session)
             self.catch_up(wanted)
+
+    def latest_version(self) -> int:
+        return self.ground.version + self.roster.version + self.own_danger.version
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """Lend the session that `answer` would, which is slower, to one that needs several engines' at once."""
+        while True:
+            self.catch_up(wanted := self.latest_version())
+            session = self.idle_session()
+            with session.lock:
+                if self.seen >= wanted:
+                    session.open(self)
+                    try:
+                        yield session
+                    except BaseException:
+                        session.abandon()
+                        raise
+                    session.close()
+                    return
+            self.idle.append(session)
 
     def idle_session(self) -> Session:
         try:
