@@ -77,6 +77,8 @@ TARGETS = (
     AREAS_TABLETOP := Target("`reach_many`, several modes, 200 creatures", "gridpath on one bare layer", 0.85, 0.95),
     OverNetworkx("every search that takes networkx 10 ms or more", "networkx", 100, 1000),
     TURN := Target("a turn of 1,000 monsters", "tcod", 10, 25),
+    COLONY := Target("a colony's 300 ticks, orders and edits included", "pyastar2d, finding only the routes", 2, 10),
+    SLOWEST_TICK := Target("the slowest tick under `effort`", "one route of pyastar2d", 1, 1),
     TWO_THREADS := Target("a batch on two threads", "gridpath on one", 1.6, 1.9),
     EDIT := Target("an edit and a short route on 2048²", "gridpath on 128²", 0.7, 0.9),
     BLEMISH := Target("routes with one far blemish", "gridpath without it", 0.4, 0.9),
