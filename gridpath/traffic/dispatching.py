@@ -58,9 +58,9 @@ class Dispatcher:
     def _next_request(self) -> Request | None:
         """Take up the one that has waited longest, and all that can be searched for with it."""
         orders, queue = self._orders, np.asarray(self._street.queue)
-        waiting = queue[orders.need[queue] != NOTHING]
-        if not len(waiting):
+        if not orders.need.any():
             return None
+        waiting = queue[orders.need[queue] != NOTHING]
         waiting = waiting[np.argsort(orders.asked[waiting], kind="stable")]
         first, terms = waiting[0], self._ledger.terms[orders.company[waiting[0]]]
         grid, need, held = self._sessions[terms.finder].grid, orders.need[first], float(orders.held[first])

@@ -16,6 +16,7 @@ from ..kernels.search.trips import EFFORT_PER_EXPANSION, SLICE
 from ..kernels.status import PAUSED
 from ..queries.runtime.engine import Engine
 from ..queries.runtime.session import Cancelled, Session
+from .heritage import BOUNDS, may_lend_indexes, prepared_indexes, put_prepared_indexes
 
 # In states: about what else takes as long as searching them does.
 _FOR_A_CALL, _FOR_A_SLAB, _FOR_A_RECORD = 256, 1 << 15, 2
@@ -140,8 +141,9 @@ class Understudy:
         lead, engine = self._lead, self._engine
         if engine.own_danger is not lead.own_danger:
             engine = self._engine = Engine(lead.world, lead.mover, lead.ground, lead.own_danger)
-        engine.shelf.built = {kind: index for kind, index in engine.shelf.built.items() if not kind.needs_preparing}
+        put_prepared_indexes(engine, {})
         engine.catch_up(engine.latest_version())
-        if not lead.graph.grid.has_edges:  # two graphs number their edges differently
-            engine.shelf.built |= {kind: index for kind, index in lead.shelf.built.items() if kind.needs_preparing}
+        for name in BOUNDS:
+            setattr(engine.graph.grid, name, getattr(lead.graph.grid, name))
+        put_prepared_indexes(engine, prepared_indexes(lead) if may_lend_indexes(lead) else {})
         return engine

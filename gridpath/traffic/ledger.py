@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.creatures import ANCHOR, SPAN, WHO, Roster
+from ..queries import Pathfinder
 from .companies import Terms
 from .errands import Errand
 from .kernels.paths import copy_paths
@@ -44,6 +45,7 @@ class Ledger:
     table: NDArray[np.int64] = field(default_factory=lambda: _blank_table(0))
     nodes: Nodes = field(default_factory=lambda: _new_nodes(_FEWEST_NODES))
     who: dict[int, Any] = field(default_factory=dict)  # the roster's entries, by which a slot's new owner is told
+    workloads: dict[Pathfinder, float] = field(default_factory=dict)  # see `preparing`
     clock: int = 0
     next_rank: int = 0
     edition: int = 0
@@ -55,6 +57,10 @@ class Ledger:
     def __post_init__(self) -> None:
         self.orders: Orders = lay_over(Orders, self.table)
         self._unfinished: tuple[dict[str, Any], NDArray[np.int64], int] | None = None
+
+    @property
+    def finders(self) -> list[Pathfinder]:
+        return list(dict.fromkeys(terms.finder for terms in self.terms))
 
     @contextmanager
     def changing(self, roster: Roster) -> Iterator[None]:
@@ -109,8 +115,8 @@ class Ledger:
             self.table = np.concatenate([self.table[:, :slots], _blank_table(max(slots - self.table.shape[1], 0))], 1)
             self.orders = lay_over(Orders, self.table)
 
-    def give(self, terms: Terms, slots: Slots, goals: Slots, roster: Roster) -> None:
-        """Give orders. One that a creature has already is left to run."""
+    def give(self, terms: Terms, slots: Slots, goals: Slots, roster: Roster) -> NDArray[np.bool_]:
+        """Give orders, and return which are new. One that a creature has already is left to run."""
         if terms not in self.terms:
             self.terms = [*self.terms, terms]
         orders, company = self.orders, self.terms.index(terms)
@@ -126,6 +132,7 @@ class Ledger:
         orders.company[new], orders.goal[new] = company, goals[is_new]
         orders.status[slots[is_new | (orders.status[slots] == ARRIVED)]] = MOVING
         self._disband_the_empty()
+        return is_new  # type: ignore[no-any-return,unused-ignore]
 
     def drop(self, slots: Slots) -> None:
         self._forget_paths(slots)
@@ -144,6 +151,8 @@ class Ledger:
         if not is_used.all():
             company[:] = np.append(np.cumsum(is_used) - 1, NONE)[company]
             self.terms = [terms for terms, keeps in zip(self.terms, is_used, strict=True) if keeps]
+            finders = set(self.finders)
+            self.workloads = {finder: load for finder, load in self.workloads.items() if finder in finders}
 
     def make_room(self, more: int) -> None:
         """See that there is room for so many more nodes. Those in use may get new numbers."""

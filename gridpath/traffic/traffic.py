@@ -20,6 +20,8 @@ from ..queries.places import listed, read_places
 from ..queries.runtime.session import Session
 from .companies import Terms
 from .errands import Understudy
+from .heritage import Heritage
+from .preparing import prepare_unless_indexed, workload
 from .kernels.state import LOST, NO_WAY, NONE
 from .ledger import Ledger, Slots
 from .sessions import holding
@@ -79,11 +81,14 @@ class Traffic:
         terms = Terms(finder, Range.of(within_cells, sight), to if isinstance(to, Field) else None)
         names, to = _listed_names(names), _check_field(terms) if isinstance(to, Field) else listed(to, "to")
         with holding(self._world, lambda: [finder]) as sessions:
-            slots = self._slots(names)
+            ledger, slots = self._ledger, self._slots(names)
             _check_movers(sessions[finder], slots)
             goals = _read_goals(sessions[finder], slots, to)
-            with self._ledger.changing(self._world._roster):
-                self._ledger.give(terms, slots, goals, self._world._roster)
+            with ledger.changing(self._world._roster):
+                is_new = ledger.give(terms, slots, goals, self._world._roster)
+                if terms.field is None and is_new.any():
+                    load = ledger.workloads.get(finder, 0.0) + workload(sessions[finder], slots[is_new], goals[is_new])
+                    ledger.workloads = ledger.workloads | {finder: load}
             self._keep_understudies()
 
     def halt(self, names: Names) -> None:
@@ -100,8 +105,12 @@ class Traffic:
         moves = checking.amount(moves, "moves")
         most = math.inf if effort is None or effort == math.inf else checking.whole(effort, "effort", 1)
         ledger = self._ledger
-        with holding(self._world, lambda: [terms.finder for terms in ledger.terms]) as sessions:
+        busy = [finder for finder, load in ledger.workloads.items() if load > 1 and most == math.inf]
+        for finder in busy:
+            prepare_unless_indexed(finder)
+        with holding(self._world, lambda: ledger.finders) as sessions:
             with ledger.changing(self._world._roster):
+                ledger.workloads = {finder: load for finder, load in ledger.workloads.items() if finder not in busy}
                 self._keep_understudies()
                 ticker, self._ticker = self._ticker or Ticker(self._world), None  # one that fails is left untidy
                 tick = ticker.tick(ledger, sessions, self._understudies, moves, most)
@@ -133,23 +142,27 @@ class Traffic:
 
     def _keep_understudies(self) -> None:
         """They are made with the order, so that no tick has to wait for one."""
-        finders, kept = [terms.finder for terms in self._ledger.terms], self._understudies
-        self._understudies = {each: kept.get(each) or Understudy(each._engine) for each in dict.fromkeys(finders)}
+        kept = self._understudies
+        self._understudies = {each: kept.get(each) or Understudy(each._engine) for each in self._ledger.finders}
 
     def __repr__(self) -> str:
         with self._world._guard.lock:
             self._ledger.catch_up(self._world._roster)
             return f"<Traffic of {np.count_nonzero(self._ledger.orders.company != NONE)} orders on {self._world!r}>"
 
-    def __getstate__(self) -> tuple[World, Ledger, bool]:
-        with self._world._guard.lock:
-            ledger = self._ledger
+    def __getstate__(self) -> tuple[World, Ledger, bool, list[Heritage]]:
+        ledger = self._ledger
+        with holding(self._world, lambda: ledger.finders):
             ledger.catch_up(self._world._roster)
-            return self._world, copy.copy(ledger), ledger.terrain_version == terrain_version(self._world, ledger)
+            has_seen_terrain = ledger.terrain_version == terrain_version(self._world, ledger)
+            heritages = [Heritage.of(finder._engine) for finder in ledger.finders]
+            return self._world, copy.copy(ledger), has_seen_terrain, heritages
 
-    def __setstate__(self, state: tuple[World, Ledger, bool]) -> None:
-        self._world, ledger, has_seen_terrain = state
+    def __setstate__(self, state: tuple[World, Ledger, bool, list[Heritage]]) -> None:
+        self._world, ledger, has_seen_terrain, heritages = state
         ledger.terrain_version = terrain_version(self._world, ledger) if has_seen_terrain else None
+        for finder, heritage in zip(ledger.finders, heritages, strict=True):
+            heritage.bestow(finder._engine)
         self._adopt(ledger)
 
 

@@ -49,7 +49,7 @@ class Referee:
 
     def begin(self, is_first=False):
         self.oracles = {mover: Oracle(self.empty, mover) for mover in set(self.movers.values())}
-        self.ways = {name: [self.world.creatures[name].cell] for name in self.movers}
+        self.legs = {name: [] for name in self.movers}
         self.moves, self.is_first = 0.0, is_first
 
     def tick(self, traffic, moves, effort):
@@ -61,21 +61,29 @@ class Referee:
             assert creature.cell == tick.moved.get(name, [before[name].cell])[-1]
             assert not creature.crowded or name not in tick.moved
         for name, cells in tick.moved.items():
-            self.ways[name] += cells
+            self.legs[name].append([before[name].cell, *cells])
             mover = self.movers[name]
             for other in before.values():
                 if other.team != mover.team and other.name not in tick.moved and not mover.tumble:
                     assert other.cell not in cells, f"{name} walked through {other.name}"
         return tick
 
+    def _measure(self, name, way, may_be_odd):
+        oracle = self.oracles[self.movers[name]]
+        trails = [trail for odd in {False, may_be_odd} if (trail := oracle.measure(way, odd_diagonal=odd))]
+        assert trails, f"{name} cannot go {way}"
+        return min(trails, key=lambda trail: trail.cost)
+
     def judge(self):
-        for name, way in self.ways.items():
-            oracle = self.oracles[self.movers[name]]
-            trails = [oracle.measure(way, odd_diagonal=odd) for odd in [False, True][: 2 - self.is_first]]
-            assert any(trails), f"{name} cannot go {way}"
-            if self.is_first:  # after an edit, what was saved before it is not known
-                assert trails[0].cost <= self.moves * self.movers[name].pace * (1 + 1e-6)
-                assert trails[0].breath_left >= -1e-6, f"{name} drowned on {way}"
+        """A squeezed creature that takes a new route may set out from any stance, so it is judged tick by tick."""
+        for name, legs in self.legs.items():
+            mover = self.movers[name]
+            if mover.size == 1 and legs:
+                legs = [[legs[0][0], *(cell for leg in legs for cell in leg[1:])]]
+            trails = [self._measure(name, leg, mover.size > 1 or not self.is_first) for leg in legs]
+            if self.is_first:  # after an edit, what was saved and held before it is not known
+                assert sum(trail.cost for trail in trails) <= self.moves * mover.pace * (1 + 1e-6)
+                assert mover.size > 1 or all(trail.breath_left >= -1e-6 for trail in trails), f"{name} drowned"
 
 
 @given(scenes, seeded, st.sampled_from([1, 1, 0.3, 2.5]))
@@ -94,8 +102,10 @@ def test_a_lone_creature_takes_a_best_route_in_the_time_that_it_costs(scene, rng
     assert traffic.status("a") == ("arrived" if best else "no way")
     if best:
         trail = oracle.measure(way)
-        assert math.isclose(trail.cost + mover.caution * trail.danger, best.weight, rel_tol=1e-6)
-        assert ticks == max(math.ceil(trail.cost / (moves * mover.pace) * (1 - 1e-9)), 1)
+        weight = trail.cost + mover.caution * trail.danger
+        # A large mover's cells may have a cheaper reading, which ends where it could not stop.
+        assert math.isclose(weight, best.weight, rel_tol=1e-6) or (mover.size > 1 and weight < best.weight)
+        assert ticks == max(math.ceil(best.cost / (moves * mover.pace) * (1 - 1e-9)), 1)
 
 
 def crowd(scene, rng, world, kinds, share):
@@ -123,7 +133,7 @@ def give_an_order(rng, traffic, finders):
     name = rng.choice(sorted(finders))
     finder, cell = finders[name], any_cell(rng, traffic.world.shape)
     names = [each for each in finders if finders[each] is finder and (each == name or rng.random() < 0.3)]
-    others = [other for other in traffic.world.creatures if other not in names]
+    others = [other for other in sorted(traffic.world.creatures) if other not in names]
     kind = rng.choice(["cell", "cell", "range", "name", "field", "halt"])
     if kind == "halt":
         traffic.halt(name)

@@ -102,7 +102,9 @@ def look_for(
     grid, work, ask, heap = company.grid, company.work, company.ask, street.heap
     states, hops, start = work.states, work.hops, street.orders.state[slot]
     unit, best, least = step_price(company, start), NONE, INF
-    pull = grid.cheapest if purpose == A_STANCE else 0.0
+    goal = cell_in(grid, target)
+    # The price hereabouts is no lower bound, but the map's cheapest would have it look all round in mud.
+    pull = min(unit, step_price(company, target)) if purpose == A_STANCE else 0.0
     left = _MOST_FOR_A_PLACE if purpose == A_PLACE else _MOST_STATES
     heap.size, states.count, states.touched[0], states.weight[start], states.parent[start] = 0, 1, start, 0.0, ~start
     heap_push(heap, 0.0, start)
@@ -133,7 +135,7 @@ def look_for(
             states.touched[states.count] = other
             states.count += before == INF
             states.weight[other], states.parent[other] = weight, ~state
-            to_go = pull * distance_between(grid, cell_in(grid, other), cell_in(grid, target), NO_PARITY)
+            to_go = pull * distance_between(grid, cell_in(grid, other), goal, NO_PARITY)
             heap_push(heap, weight + to_go, other)
     head, total, state = then, 0.0, best
     while best != NONE and state != start:

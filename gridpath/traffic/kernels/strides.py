@@ -5,6 +5,7 @@ from ...kernels.ask import AT_CELL
 from ...kernels.entry.downhill import is_at_a_seed
 from ...kernels.geometry.states import body_of, cell_in
 from ...kernels.rules.budget import with_tolerance
+from ...kernels.rules.hops import BY_STEP
 from ...kernels.rules.ranges import has_block_in_range
 from ...kernels.rules.squeezing import is_passing
 from ...kernels.rules.successors import body_in_step, has_many_steps, unfold
@@ -112,9 +113,13 @@ def take_stride(street: Street, company: Company, slot: int) -> None:
     node, state, held, cost = NONE, orders.state[slot], orders.held[slot], turns.cost[slot]
     while node != turns.last_node[slot]:
         node = orders.head[slot] if node == NONE else nodes.next[node]
-        other, via, _, _, held = hop_to(company, state, nodes.stance[node], held)
+        other, via, held_after = turns.landing[slot], BY_STEP, turns.held[slot]
+        if company.grid.has_special:  # or else each hop is one step, and needs no second look
+            other, via, _, _, held_after = hop_to(company, state, nodes.stance[node], held)
+        elif node != turns.last_node[slot]:
+            other = nodes.stance[node]
         _leave_footprints(street, company, slot, state, other, via)
-        state = other
+        state, held = other, held_after
     orders.fresh[slot], orders.saved[slot] = _movement_for(orders, slot, cost) - cost, 0.0
     orders.head[slot], orders.state[slot], orders.held[slot] = nodes.next[node], state, held
     orders.held_up[slot], orders.strayed[slot] = 0.0, max(orders.strayed[slot] - _FORGIVEN, 0.0)
