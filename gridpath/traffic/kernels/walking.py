@@ -5,6 +5,7 @@ itself moves all at once, which is how two trade places. Otherwise its last has 
 """
 
 from ...compiler.jit import helper, inline, kernel
+from ...compiler.lanes import prefetch_float, prefetch_int
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF
 from .detours import take_detour
@@ -29,10 +30,11 @@ from .state import (
     is_standing,
 )
 from .strides import BARRED, READY, can_pay, note_arrival, plan_stride, take_stride
-from .yielding import CANNOT, MADE_ROOM, clear_the_way, is_giving_way, step_aside
+from .yielding import CANNOT, MADE_ROOM, clear_the_way, is_giving_way, step_aside, trade_if_it_gains
 
 # How a turn ends. One that is QUEUEING will get on in time by waiting, and one that is STUCK may not.
 STANDING, SAVING, STRODE, QUEUEING, STUCK, IN_CHAIN = range(6)
+_AHEAD = 6  # creatures
 _PATIENCE, _LONG_PATIENCE = 2.0, 6.0  # steps
 
 
@@ -124,15 +126,26 @@ def _goes_the_same_way(street: Street, slot: int, other: int) -> bool:
 
 
 @inline
+def _follow(street: Street, company: Company, slot: int, other: int) -> int:
+    """Take the place of one that has just made room."""
+    street.turns.outcome[other] = STRODE
+    take_stride(street, company, slot)
+    return STRODE
+
+
+@inline
 def _get_past_ally(street: Street, company: Company, slot: int, other: int) -> int:
     orders, turns = street.orders, street.turns
     waited, stands = orders.held_up[slot], is_standing(orders, other)
     is_flowing = not stands and turns.outcome[other] <= QUEUEING
+    size, other_size = company.grid.size, company_of(street, other).grid.size
+    if size == other_size == 1 and not stands and QUEUEING <= turns.outcome[other] <= STUCK:
+        if trade_if_it_gains(street, other, slot):
+            return _follow(street, company, slot, other)
     is_slower = company_of(street, other).grid.pace < company.grid.pace
     if not is_flowing or is_slower or (waited >= _PATIENCE and is_due(street, slot)):
         if take_detour(street, company, slot, True):
             return _stride_if_free(street, company, slot)
-    size, other_size = company.grid.size, company_of(street, other).grid.size
     if is_flowing and (size == 1 or waited < _PATIENCE):
         return QUEUEING
     if size == other_size == 1:
@@ -140,9 +153,7 @@ def _get_past_ally(street: Street, company: Company, slot: int, other: int) -> i
             return STUCK if waited < _LONG_PATIENCE else _pass_through(street, company, slot)
         room = step_aside(street, other, slot)
         if room == MADE_ROOM:
-            turns.outcome[other] = STRODE
-            take_stride(street, company, slot)
-            return STRODE
+            return _follow(street, company, slot, other)
         if room != CANNOT:
             return QUEUEING
     if size > other_size and clear_the_way(street, company, slot) and waited < _LONG_PATIENCE:
@@ -255,6 +266,15 @@ def _close_tick(street: Street, slot: int, moves: float) -> None:
     _lean(street, company, slot)
 
 
+@inline
+def _load_ahead(street: Street, slot: int) -> None:
+    """Those that are next in rank are far apart, both on the map and among the nodes."""
+    head, cell = street.orders.head[slot], street.orders.anchor[slot]
+    prefetch_int(street.nodes.stance, head)
+    prefetch_int(street.nodes.next, head)
+    prefetch_float(company_of(street, slot).grid.price, cell)
+
+
 @kernel
 def walk(street: Street, moves: float) -> None:
     orders, turns, active, count = street.orders, street.turns, street.active, len(street.queue)
@@ -270,6 +290,7 @@ def walk(street: Street, moves: float) -> None:
     while count and street.footprints.count > before:
         round_number, before, kept = round_number + 1, street.footprints.count, 0
         for number in range(count):
+            _load_ahead(street, active[min(number + _AHEAD, count - 1)])
             _take_turns(street, active[number], round_number)
         for number in range(count):
             active[kept] = active[number]

@@ -13,7 +13,7 @@ from .state import NONE, Company, Street, company_of, is_standing
 from .strides import READY, can_pay, plan_stride, take_stride, way_back
 
 MADE_ROOM, WILL_MAKE_ROOM, CANNOT = range(3)
-_LANE_HOPS = 8
+_LANE_HOPS, _SKIPPED_HOPS = 8, 2
 _TO_TRADE = 0.5  # steps: one that trades places may be carried along by the next to come, so stepping aside is better
 _LONGEST_WAIT = 12.0  # steps, for one that is held up itself
 
@@ -58,8 +58,12 @@ def step_aside(street: Street, slot: int, passer: int) -> int:
     _mark_lane(street, passer, 1)
     side = _best_side(street, company, slot, passer)
     _mark_lane(street, passer, -1)
-    if side == NONE:
-        return CANNOT
+    return CANNOT if side == NONE else _hop_aside(street, company, slot, side)
+
+
+@helper
+def _hop_aside(street: Street, company: Company, slot: int, side: int) -> int:
+    orders = street.orders
     _, _, cost, weight, _ = hop_to(company, orders.state[slot], side, orders.held[slot])
     if not can_pay(orders, slot, cost):
         return WILL_MAKE_ROOM
@@ -70,6 +74,30 @@ def step_aside(street: Street, slot: int, passer: int) -> int:
         return CANNOT
     take_stride(street, company, slot)
     return MADE_ROOM
+
+
+@helper
+def trade_if_it_gains(street: Street, slot: int, passer: int) -> bool:
+    """Have a small creature that is held up take another's place, if a hop from there skips some of its own path."""
+    orders, nodes, company = street.orders, street.nodes, company_of(street, slot)
+    side, node = orders.anchor[passer], orders.head[slot]
+    if costs_breath(company, orders.state[slot]) or costs_breath(company, side):
+        return False
+    if occupant(street, company, slot, side)[0] != YIELDING:
+        return False
+    weight, replaced = hop_to(company, orders.state[slot], side, 0.0)[3], nodes.weight[node]
+    for _ in range(_SKIPPED_HOPS):
+        node = nodes.next[node]
+        if node == NONE or costs_breath(company, nodes.stance[node]):
+            return False
+        replaced += nodes.weight[node]
+        onward = hop_to(company, side, nodes.stance[node], 0.0)[3]
+        if weight + onward < replaced + _TO_TRADE * step_price(company, side):
+            if not may_manoeuvre(street, passer) or not can_pay(orders, slot, weight):
+                return False
+            orders.head[slot] = prepend_node(nodes, nodes.stance[node], onward, nodes.next[node])
+            return _hop_aside(street, company, slot, side) == MADE_ROOM
+    return False
 
 
 @inline
