@@ -13,11 +13,12 @@ import gridpath as gp
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 RUNS = {  # the arguments, and a line that it prints
+    "colony": (["--workers=60", "--ticks=40", "--pause=0"], "Tick 40: 60 workers have delivered"),
     "dask_batches": (["--queries=30", "--side=12", "--batch=8"], "of 30 routes found"),
     "monsters": ([], "harpy: "),
     "skirmish": (["--pause=0"], "hold the field."),
     "table": ([], "At (2, 4): climb, DC 15."),
-    "tcod_style": ([], "#.......ooo#........@..#"),
+    "tcod_style": ([], "#.....~.ooo#..+.....@..#"),
 }
 
 
@@ -55,7 +56,7 @@ def test_the_table_gets_the_answers_that_counting_squares_gives(capsys):
         assert answer in printed
 
 
-def test_orcs_queue_then_surround_the_player_in_x_y_order():
+def test_orcs_cross_mud_and_a_door_and_surround_the_player_in_x_y_order():
     roguelike = example("tcod_style")
     game = roguelike.Game()
     monsters = roguelike.MonsterAI(game)
@@ -65,14 +66,25 @@ def test_orcs_queue_then_surround_the_player_in_x_y_order():
             before = [(orc.x, orc.y) for orc in game.monsters]
             monsters.take_turn()
             after = [(orc.x, orc.y) for orc in game.monsters]
-            assert len(set(after)) == 4 and all(game.tiles["walkable"][cell] for cell in after)
-            assert max(map(cells_apart, before, after)) <= 1
+            assert len(set(after)) == 4 and all(game.tiles["cost"][cell] for cell in after)
+            assert max(map(cells_apart, before, after)) <= 2  # one that was held up has a step saved
         return after
 
-    assert set(play(12)) > {(8, 4), (9, 4), (10, 4)}
-    game.tiles[11, 4] = True, True
+    assert set(play(16)) > {(8, 4), (9, 4), (10, 4)}
+    game.tiles[11, 4] = roguelike.FLOOR
     game.player.y = 3
-    assert [cells_apart(cell, (20, 3)) for cell in play(16)] == [1] * 4
+    assert [cells_apart(cell, (20, 3)) for cell in play(24)] == [1] * 4
+
+
+def test_the_colony_delivers_while_walls_go_up_and_can_be_filmed(tmp_path):
+    from PIL import Image
+
+    module = example("colony")
+    colony = module.Colony(workers=100, seed=1)
+    module.film(colony, 120, tmp_path / "colony.gif", scale=1)
+    assert colony.loads > 50 and (colony.tiles == module.NEW_WALL).sum() == 40
+    with Image.open(tmp_path / "colony.gif") as film:
+        assert (film.n_frames, film.size) == (120, module.SHAPE[::-1])
 
 
 def fight(seed, rounds):

@@ -11,8 +11,10 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
 
 import gridpath as gp
 from gridpath.cli import parsing
@@ -99,3 +101,10 @@ def working(activity: str) -> Iterator[Callable[[float], None]]:
     ) as bar:
         task = bar.add_task(printable(activity), total=None)
         yield lambda fraction: bar.update(task, total=1, completed=fraction)
+
+
+def table_of_files(headings: list[str]) -> Table:
+    """Return an empty table whose rows are a file's name and some figures."""
+    columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
+    name = Column("file", overflow="fold")
+    return Table(name, *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)

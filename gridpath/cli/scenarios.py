@@ -7,13 +7,12 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from rich import box
 from rich.console import Console
-from rich.table import Column, Table
 from rich.text import Text
 
 import gridpath as gp
-from gridpath.cli.output import SEARCHING, AsJson, ExitCode, counted, print_json, say, working
+from gridpath.cli.crowds import walk_together
+from gridpath.cli.output import SEARCHING, AsJson, ExitCode, counted, print_json, say, table_of_files, working
 from gridpath.render import printable
 
 TOLERANCE = 0.0051  # some files round their lengths to two decimals
@@ -34,18 +33,25 @@ class Outcome:
 def scenarios(
     files: Annotated[list[Path], typer.Argument(metavar="FILE.scen...", help="Each with its map beside it.")],
     prepare: Annotated[bool, typer.Option("--prepare", help="Prepare each map first, and time that too.")] = False,
+    together: Annotated[
+        int | None, typer.Option("--together", metavar="N", min=1, help="Walk the first N agents at once, four-way.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run Moving AI scenarios, check their lengths and time them.
 
-    Exits with 4 if a route's cost differs from the published length.
+    Exits with 4 if a route's cost differs from the published length. With --together, exits with 3 if an agent does
+    not arrive.
 
     Examples:
 
       gridpath scenarios arena.map.scen
       gridpath scenarios maps/*.scen --prepare --json
+      gridpath scenarios room-64-64-8-random-1.scen --together 300
     """
     problems = [gp.load_scenarios(file) for file in files]  # a broken file stops the run before the long work
+    if together is not None:
+        return walk_together(files, problems, together, prepare, as_json)
     outcomes = [
         _run(file, problem, prepare, f"{file.name} ({number}/{len(files)})")
         for number, (file, problem) in enumerate(zip(files, problems, strict=True), 1)
@@ -87,15 +93,7 @@ def _run(file: Path, problems: "gp.Scenarios", prepare: bool, title: str) -> Out
 
 def _print_report(outcomes: list[Outcome], prepared: bool) -> None:
     headings = ["routes", "wrong", "mean ms", "median ms", "max ms", *(["prepare s"] if prepared else [])]
-    columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
-    table = Table(
-        Column("file", overflow="fold"),
-        *columns,
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        padding=(0, 0, 0, 1),
-        pad_edge=False,
-    )
+    table = table_of_files(headings)
     for outcome in outcomes:
         times = (outcome.mean_seconds, outcome.median_seconds, outcome.slowest_seconds)
         table.add_row(

@@ -16,6 +16,7 @@ from .ledger import Ledger, Slots
 from .searching import Found, Request, find_ways
 
 _RETRIED_GOALS = 16  # in one tick, of those to which there was no way
+_MOST_ON_AN_ERRAND = 128  # besides those with the goal of the first
 _RECONSIDERED_EVERY = 64  # one more tick passes between second thoughts for each so many creatures
 
 
@@ -31,7 +32,7 @@ class Dispatcher:
         if not is_rationed:
             self._reconsider_one()
         left = self._go_on(effort) if ledger.errand else effort
-        while left > 0 and (request := self._next_request()):
+        while left > 0 and (request := self._next_request(is_rationed)):
             finder = request.terms.finder
             if is_rationed:
                 job = functools.partial(find_ways, request=request)
@@ -55,7 +56,7 @@ class Dispatcher:
             ledger.errand, need[need == SEARCHING] = None, ROUTE
         return left or 0
 
-    def _next_request(self) -> Request | None:
+    def _next_request(self, is_rationed: bool) -> Request | None:
         """Take up the one that has waited longest, and all that can be searched for with it."""
         orders, queue = self._orders, np.asarray(self._street.queue)
         if not orders.need.any():
@@ -67,6 +68,8 @@ class Dispatcher:
         odds = orders.state[waiting] // grid.cells & grid.parity_bits
         is_alike = (orders.company[waiting] == orders.company[first]) & (orders.need[waiting] == need)
         slots = waiting[is_alike & (odds == odds[0]) & (orders.held[waiting] == held)]
+        if is_rationed and len(slots) > _MOST_ON_AN_ERRAND:  # the rest may walk on along their old paths
+            slots = slots[(np.arange(len(slots)) < _MOST_ON_AN_ERRAND) | (orders.goal[slots] == orders.goal[first])]
         orders.need[slots], orders.routed[slots] = SEARCHING, self._ledger.edition
         orders.aimed_at[slots], orders.outlook[slots] = self._goal_cells(slots), self._outlooks(slots)
         goals, companies = orders.goal[slots].astype(np.int32), np.array(orders.company)

@@ -135,6 +135,7 @@ class Understudy:
 
     def __init__(self, lead: Engine) -> None:
         self._lead, self._engine = lead, Engine(lead.world, lead.mover, lead.ground, lead.own_danger)
+        self._engine.pool.give_back(self._engine.pool.take())  # an errand needs a workspace beside the tick's
 
     def caught_up(self) -> Engine:
         """Return it as the finder's own is now, with the loan of what that has prepared."""

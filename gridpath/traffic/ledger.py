@@ -32,8 +32,9 @@ def _blank_table(slots: int) -> NDArray[np.int64]:
     return np.repeat(np.array(column, np.int64)[:, None], slots, axis=1)
 
 
-def _new_nodes(capacity: int) -> Nodes:
-    return Nodes(stance=np.empty(capacity, np.int32), next=np.empty(capacity, np.int32), weight=np.empty(capacity))
+def _new_nodes(at_least: int) -> Nodes:
+    ring = 1 << (max(at_least, _FEWEST_NODES) - 1).bit_length()
+    return Nodes(stance=np.empty(ring, np.int32), next=np.empty(ring, np.int32), weight=np.empty(ring), limit=ring)
 
 
 @dataclass
@@ -157,20 +158,24 @@ class Ledger:
     def make_room(self, more: int) -> None:
         """See that there is room for so many more nodes. Those in use may get new numbers."""
         old = self.nodes
-        if old.count + more > len(old.stance):
-            self.nodes = _new_nodes(2 * (old.count + more))  # most of its pages are not touched until they are needed
-            copy_paths(self.orders, old, self.nodes)
-            self.nodes = self.nodes.but(**_first(self.nodes, max(4 * (self.nodes.count + more), _FEWEST_NODES)))
+        if old.count + more > old.limit:
+            self.widen(len(old.stance) + 2 * more)
+
+    def widen(self, ring: int) -> None:
+        old, self.nodes = self.nodes, _new_nodes(ring)
+        copy_paths(self.orders, old, self.nodes)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
-        return state | {"nodes": _first(self.nodes, self.nodes.count), "who": None}
+        table, nodes = self.table.copy(), _new_nodes(len(self.nodes.stance))
+        copy_paths(lay_over(Orders, table), self.nodes, nodes)
+        planes = {name: np.asarray(getattr(nodes, name))[: nodes.count] for name in ("stance", "next", "weight")}
+        state = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return state | {"table": table, "nodes": planes, "who": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        planes = {name: np.array(plane) for name, plane in state["nodes"].items()}
-        vars(self).update(state, table=np.array(state["table"]), nodes=Nodes(**planes, count=len(planes["next"])))
+        count = len(state["nodes"]["next"])
+        nodes = _new_nodes(4 * count).but(count=count)
+        for name, plane in state["nodes"].items():
+            getattr(nodes, name)[:count] = plane
+        vars(self).update(state, table=np.array(state["table"]), nodes=nodes)
         self.__post_init__()
-
-
-def _first(nodes: Nodes, count: int) -> dict[str, Any]:
-    return {name: np.asarray(getattr(nodes, name))[:count] for name in ("stance", "next", "weight")}

@@ -1,5 +1,7 @@
 """One tick, from first to last. The caller holds a session of each finder, and the world's lock."""
 
+import math
+
 import numpy as np
 
 from ..kernels.search.heap import new_heap
@@ -12,13 +14,14 @@ from .dispatching import Dispatcher
 from .errands import Understudy
 from .kernels.looking import HEAP_SIZE
 from .kernels.occupancy import cover_all
+from .kernels.paths import recycle_nodes
 from .kernels.reviewing import review
 from .kernels.state import ARRIVED, NONE, Footprints, Street, Turns
 from .kernels.walking import walk
 from .ledger import Ledger, lay_over
 from .tick import Tick
 
-_SPARE_NODES = 1 << 10
+_SPARE_NODES, _WIDE_RING = 1 << 10, 1 << 22
 
 
 class Ticker:
@@ -28,6 +31,7 @@ class Ticker:
         self._world, cells = world, world._ground.cells
         self._street = Street(cover=np.zeros(cells, np.int64), lane=np.zeros(cells, np.int64), heap=new_heap(HEAP_SIZE))
         self._reserve_footprints(1 << 10)
+        self._street.cover[world._roster.parts[ANCHOR]] = 0  # so that the first tick need not wait for these pages
 
     def tick(
         self,
@@ -40,6 +44,7 @@ class Ticker:
         street, orders, roster = self._street, ledger.orders, self._world._roster
         street.footprints.count, arrived = 0, []
         if ledger.terms:
+            self._recycle(ledger, effort)
             self._set_the_scene(ledger, sessions)
             had_arrived = orders.status == ARRIVED
             cover_all(street, 1)
@@ -63,6 +68,14 @@ class Ticker:
                     ledger.commit()
                 raise
         return tick
+
+    def _recycle(self, ledger: Ledger, effort: float) -> None:
+        """Widening the ring would make a tick late, so where that matters it is made wide while it is still empty."""
+        if effort < math.inf:
+            likely = min(int(np.count_nonzero(ledger.orders.company != NONE)) * sum(self._world.shape), _WIDE_RING)
+            if likely > len(ledger.nodes.stance):
+                ledger.widen(likely)
+        recycle_nodes(ledger.orders, ledger.nodes)
 
     def _set_the_scene(self, ledger: Ledger, sessions: dict[Pathfinder, Session]) -> None:
         street, orders, roster = self._street, ledger.orders, self._world._roster
@@ -90,7 +103,7 @@ class Ticker:
             cover_all(street, -1)
             faulty = [session for session in sessions.values() if session.work.meter.fault]
             lacks_footprints = street.footprints.count > len(street.footprints.cell)
-            if not (faulty or lacks_footprints or ledger.nodes.count > len(ledger.nodes.stance)):
+            if not (faulty or lacks_footprints or ledger.nodes.count > ledger.nodes.limit):
                 return
             for session in faulty:
                 session.space.grow(session.check(session.work.meter.fault))

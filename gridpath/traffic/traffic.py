@@ -21,9 +21,9 @@ from ..queries.runtime.session import Session
 from .companies import Terms
 from .errands import Understudy
 from .heritage import Heritage
-from .preparing import prepare_unless_indexed, workload
 from .kernels.state import LOST, NO_WAY, NONE
 from .ledger import Ledger, Slots
+from .preparing import prepare_unless_indexed, workload
 from .sessions import holding
 from .tick import Tick
 from .ticking import Ticker, terrain_version
@@ -55,7 +55,7 @@ class Traffic:
         with self._world._guard.lock:
             ledger.roster_version, ledger.who = self._world._roster.version, dict(self._world._roster.parts[WHO])
         self._ledger = ledger
-        self._ticker: Ticker | None = None
+        self._ticker: Ticker | None = Ticker(self._world)
         self._understudies: dict[Pathfinder, Understudy] = {}
 
     @property

@@ -203,6 +203,19 @@ def test_scenarios_that_match(run, option):
     assert ("prepare" in out) == bool(option)
 
 
+def test_scenarios_together(run):
+    code, out, _ = run("scenarios right.scen --together 2")
+    assert (code, out.splitlines()[-1]) == (0, "2 of 2 agents arrived.")
+    [walk] = run("scenarios right.scen --together 1 --json").json["files"]
+    assert (walk["arrived"], walk["ticks"], walk["delay"]) == (1, 2, 1)
+
+
+def test_scenarios_together_that_cannot_all_arrive(run):
+    Path("apart.scen").write_text("version 1\n0\ttiny.map\t4\t2\t0\t0\t3\t1\t4\n")
+    code, out, _ = run("scenarios apart.scen --together 1")
+    assert (code, out.splitlines()[-1]) == (3, "0 of 1 agent arrived.")
+
+
 def test_scenarios_that_differ(run):
     code, out, _ = run("scenarios right.scen wrong.scen")
     assert code == 4
@@ -245,6 +258,9 @@ def test_progress_goes_to_a_terminal_and_keeps_out_of_the_result(run, monkeypatc
         ("route camp.npz orge hero", 1, "'ogre'"),
         ("convert camp.npz camp.csv", 1, "creatures"),
         ("scenarios hall.txt", 1, "version 1"),
+        ("scenarios right.scen --together 3", 1, "only 2 agents"),
+        ("scenarios wrong.scen --together 2", 1, "'agent 1'"),
+        ("scenarios right.scen --together 0", 2, "--together"),
         ("walk", 2, "walk"),
     ],
 )

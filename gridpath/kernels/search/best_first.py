@@ -22,7 +22,7 @@ from ..switches import AIMED, BARE, FLAT, SKIPPING
 from ..work import States, Work
 from .endings import best_rank, forget_best, keep_best, rank_ending
 from .heuristics import weight_to_come
-from .queue import bucket_is_empty, open_queue, pop, offer, push_offers
+from .queue import bucket_is_empty, offer, open_queue, pop, push_offers
 from .trips import is_due_to_pause
 
 LANES = 8  # states that are expanded together

@@ -11,6 +11,7 @@ from ...kernels.rules.hops import step_via, steps_from, take_step
 from ...kernels.rules.successors import list_hops
 from .state import NEARBY, NONE, NOTHING, SEARCHING, UNPARKED, Company, Nodes, Orders, Street, company_of
 
+_MOST_MOVED = 1 << 15  # nodes in a tick
 Hop = tuple[int, int, float, float, float]  # the state that it ends in or NONE, its via, cost, weight and breath held
 
 
@@ -63,9 +64,9 @@ def hop_to(company: Company, state: int, stance: int, held: float) -> Hop:
 @helper
 def prepend_node(nodes: Nodes, stance: int, weight: float, following: int) -> int:
     """Return a new node. If there is no room, `count` shows it, and the tick has to be made again."""
-    node = nodes.count
+    node = nodes.count & (len(nodes.stance) - 1)
     nodes.count += 1
-    if node >= len(nodes.stance):
+    if nodes.count > nodes.limit:
         return following
     nodes.stance[node], nodes.weight[node], nodes.next[node] = stance, weight, following
     return node
@@ -101,6 +102,7 @@ def lay_ways(street: Street, ways: Ways) -> None:
             end = cell_in(grid, ways.stances[last])
             stays_parked = ways.fall_short and orders.parking[slot] == NEARBY and orders.end[slot] == end
             if not stays_parked:
+                orders.born[slot] = street.nodes.count
                 for place in range(last, first, -1):
                     head = prepend_hop(street.nodes, company, ways.stances[place - 1], ways.stances[place], head)
                 cell, odd, _ = split(grid, orders.state[slot])
@@ -114,14 +116,36 @@ def lay_ways(street: Street, ways: Ways) -> None:
         first = last + 1
 
 
+@helper
+def _copy_path(orders: Orders, slot: int, old: Nodes, new: Nodes) -> None:
+    """If there is no room for all of it, it stays where it is."""
+    node, born, mask = orders.head[slot], new.count, len(new.stance) - 1
+    while node != NONE:
+        following = old.next[node]
+        prepend_node(new, old.stance[node], old.weight[node], NONE if following == NONE else (new.count + 1) & mask)
+        node = following
+    if new.count > new.limit:
+        new.count = born
+    else:
+        orders.head[slot], orders.born[slot] = NONE if new.count == born else born & mask, born
+
+
 @kernel
 def copy_paths(orders: Orders, old: Nodes, new: Nodes) -> None:
-    """Move the nodes that are still in use to a pool that has room for them."""
+    """Move every path to a ring that has room for them."""
     for slot in range(len(orders.head)):
-        node = orders.head[slot]
-        if node != NONE:
-            orders.head[slot] = new.count
-        while node != NONE:
-            following = old.next[node]
-            prepend_node(new, old.stance[node], old.weight[node], NONE if following == NONE else new.count + 1)
-            node = following
+        _copy_path(orders, slot, old, new)
+
+
+@kernel
+def recycle_nodes(orders: Orders, nodes: Nodes) -> None:
+    """Free the nodes older than any path, and move a few old paths, so that no one tick has to move them all."""
+    oldest, ring = nodes.count, len(nodes.stance)
+    for slot in range(len(orders.head)):
+        if orders.head[slot] == NONE:
+            orders.born[slot] = nodes.count
+        oldest = min(oldest, orders.born[slot])
+    nodes.limit, too_old, enough = oldest + ring, nodes.count - ring // 2, nodes.count + min(ring // 16, _MOST_MOVED)
+    for slot in range(len(orders.head) if oldest < too_old else 0):
+        if orders.born[slot] < too_old and nodes.count < enough:
+            _copy_path(orders, slot, nodes, nodes)

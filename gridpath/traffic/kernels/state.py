@@ -32,6 +32,7 @@ class Orders(Bundle):
     fresh: Float64s  # what is left of this tick's
 
     head: Int64s  # the next node of its path
+    born: Int64s  # no node of that path was made before `Nodes.count` was this
     end: Int64s  # the cell where its route ends
     aimed_at: Int64s  # where its goal was when that was found
     need: Int64s
@@ -69,12 +70,16 @@ class Turns(Bundle):
 
 @bundle
 class Nodes(Bundle):
-    """Paths, as lists. A node is never changed once it is in one, so undoing a tick is only forgetting the new ones."""
+    """Paths, as lists in a ring whose length is a power of two.
+
+    A node is never changed while it is in a path, so undoing a tick is only forgetting the new ones.
+    """
 
     stance: Int32s
     next: Int32s
     weight: Float64s  # of the hop to here, as it was when the node was made
-    count: int
+    count: int  # ever made
+    limit: int  # from this count on, a new node would overwrite one that may be in use
 
 
 @bundle

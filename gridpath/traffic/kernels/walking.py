@@ -256,6 +256,8 @@ def _close_tick(street: Street, slot: int, moves: float) -> None:
     is_held_up = turns.outcome[slot] >= QUEUEING and not turns.has_moved[slot]
     if is_held_up and company.grid.cheapest < INF:
         orders.held_up[slot] += moves * company.grid.pace / step_price(company, orders.state[slot])
+    if orders.goal[slot] < 0:  # what it follows may have moved since
+        note_arrival(street, company, slot)
     if orders.has_arrived[slot]:
         orders.status[slot] = ARRIVED
     elif orders.has_no_way[slot]:

@@ -30,7 +30,7 @@ def _mark_lane(street: Street, slot: int, sign: int) -> None:
 
 @inline
 def _best_side(street: Street, company: Company, slot: int, passer: int) -> int:
-    """Return the stance next to a small creature that is best to make room in: free and off the lane, or the passer's."""
+    """Return the best stance for a small creature to make room in: free and off the lane, or the passer's."""
     orders, grid, hops = street.orders, company.grid, company.work.hops
     state, best, least = orders.state[slot], NONE, INF
     list_hops(grid, company.work, company.ask, state, False)
