@@ -42,6 +42,11 @@ def test_or_else_passed_through_in_one_tick():
     assert [tick.moved for _ in range(9) if (tick := street.traffic.tick()).moved] == [{"a": [(0, 1), (0, 2), (0, 3)]}]
 
 
+def test_two_trade_places_through_one_that_will_not_move():
+    street = Street("abc", orders={"a": (0, 2), "c": (0, 0)})
+    assert street.run(8) == {"a": [(0, 1), (0, 2)], "c": [(0, 1), (0, 0)]}
+
+
 def test_foes_with_orders_walk_round_each_other():
     street = Street("a....h/......", FOUR_WAY, {"a": (0, 5)})
     street.traffic.send(street.finder_for(team="heroes"), "h", (0, 0))

@@ -24,7 +24,8 @@ def test_a_long_search_takes_many_ticks_and_outlasts_edits():
     street, ticks = maze(), 0
     while not street.traffic.tick(effort=100).moved:
         street.world.set_cost((60, 30), 1 + ticks % 2, "walk")
-        assert street.statuses("a") == ["waiting"] and (ticks := ticks + 1) < 40
+        ticks += 1
+        assert street.statuses("a") == ["waiting"] and ticks < 40
     assert ticks > 10
 
 

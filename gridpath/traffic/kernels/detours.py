@@ -36,7 +36,7 @@ def take_detour(street: Street, company: Company, slot: int, must_differ: bool) 
     first, cell, weight = look_for(street, company, slot, A_STANCE, nodes.stance[node], nodes.next[node])
     if cell == NONE or (must_differ and first != NONE and nodes.stance[first] == nodes.stance[head]):
         return False
-    orders.head[slot] = first
+    orders.head[slot], orders.is_crossing[slot] = first, 0
     if weight > replaced:
         orders.strayed[slot] += min((weight - replaced) / step_price(company, orders.state[slot]), 2 * _MOST_STRAYED)
     return True

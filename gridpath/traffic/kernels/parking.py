@@ -44,7 +44,7 @@ def is_end_taken(street: Street, company: Company, slot: int) -> bool:
 @helper
 def park(street: Street, company: Company, slot: int) -> None:
     orders, grid, nodes = street.orders, company.grid, street.nodes
-    orders.head[slot], orders.parking[slot] = NONE, NEARBY
+    orders.head[slot], orders.parking[slot], orders.is_crossing[slot] = NONE, NEARBY, 0
     if not may_manoeuvre(street, slot):
         return
     has_choice = not (orders.has_no_way[slot] or is_exact(street, company, slot))

@@ -102,7 +102,7 @@ def lay_ways(street: Street, ways: Ways) -> None:
             end = cell_in(grid, ways.stances[last])
             stays_parked = ways.fall_short and orders.parking[slot] == NEARBY and orders.end[slot] == end
             if not stays_parked:
-                orders.born[slot] = street.nodes.count
+                orders.born[slot], orders.is_crossing[slot] = street.nodes.count, 0
                 for place in range(last, first, -1):
                     head = prepend_hop(street.nodes, company, ways.stances[place - 1], ways.stances[place], head)
                 cell, odd, _ = split(grid, orders.state[slot])

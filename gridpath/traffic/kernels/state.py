@@ -44,11 +44,13 @@ class Orders(Bundle):
     has_arrived: Int64s
     has_no_way: Int64s
     has_no_way_round: Int64s
+    is_crossing: Int64s  # its next stride is through those that stand, to a cell that another has yet to leave
     parking: Int64s
     held_up: Float64s  # for how long
     strayed: Float64s  # how much its recent detours have added
     gives_way_to: Int64s
     refuge: Int64s  # the cell that it is making for to do so
+    patience: Float64s  # it stays there until the other has been held up for this long
     lean: Float64s  # how far it is shown towards the cell `facing`
     facing: Int64s
 

@@ -9,9 +9,9 @@ from ...kernels.rules.hops import BY_STEP
 from ...kernels.rules.ranges import has_block_in_range
 from ...kernels.rules.squeezing import is_passing
 from ...kernels.rules.successors import body_in_step, has_many_steps, unfold
-from .occupancy import BARRING, VACANT, obstacle, obstacle_to_rest, relocate
+from .occupancy import BARRING, VACANT, YIELDING, obstacle, obstacle_to_rest, relocate
 from .paths import hop_to, prepend_node, stance_of
-from .state import LOST, NEARBY, NONE, UNPARKED, Company, Orders, Street
+from .state import LOST, NEARBY, NONE, UNPARKED, Company, Orders, Street, is_standing
 
 READY, BROKEN, BARRED, ENDLESS = range(4)  # BARRED: by a foe on the way. ENDLESS: there is nowhere to stop
 _FORGIVEN = 0.25  # of a step's straying, for each stride. It is below 1, so that detours cannot go on for ever
@@ -64,22 +64,34 @@ def is_barred(street: Street, company: Company, slot: int, source: int, target: 
 
 
 @helper
+def _breath_lasts(street: Street, company: Company, node: int, state: int, held: float) -> bool:
+    """Return whether a dive gets to its end. A detour may have changed which of its diagonals are the dear ones."""
+    while held and state != NONE and street.nodes.next[node] != NONE:
+        node = street.nodes.next[node]
+        state, _, _, _, held = hop_to(company, state, street.nodes.stance[node], held)
+    return state != NONE
+
+
+@helper
 def plan_stride(street: Street, company: Company, slot: int, passes_through: bool) -> int:
     """Put the next stride of a path in `street.turns`. With `passes_through`, it goes on to where nobody stands."""
     orders, nodes, turns, grid = street.orders, street.nodes, street.turns, company.grid
     node, state, held, total = orders.head[slot], orders.state[slot], orders.held[slot], 0.0
+    is_long = passes_through or orders.is_crossing[slot] != 0
     while node != NONE:
         other, via, cost, _, held = hop_to(company, state, nodes.stance[node], held)
         if other == NONE:
             return BROKEN
         total, goes_on = total + cost, is_passing(grid, other)
         turns.last_node[slot], turns.landing[slot], turns.cost[slot], turns.held[slot] = node, other, total, held
-        if (passes_through or goes_on or has_many_steps(via)) and is_barred(street, company, slot, state, other, via):
+        if (is_long or goes_on or has_many_steps(via)) and is_barred(street, company, slot, state, other, via):
             return BARRED
-        if passes_through and not goes_on:
-            goes_on = obstacle_to_rest(street, company, slot, cell_in(grid, other))[0] != VACANT
+        if is_long and not goes_on:
+            kind, who = obstacle_to_rest(street, company, slot, cell_in(grid, other))
+            goes_on = kind != VACANT and (passes_through or kind != YIELDING or is_standing(orders, who))
         if not goes_on:
-            return READY
+            is_diving = grid.alternating and held > 0 and not orders.held[slot]
+            return BROKEN if is_diving and not _breath_lasts(street, company, node, other, held) else READY
         node, state = nodes.next[node], other
     return ENDLESS
 
@@ -123,7 +135,7 @@ def take_stride(street: Street, company: Company, slot: int) -> None:
     orders.fresh[slot], orders.saved[slot] = _movement_for(orders, slot, cost) - cost, 0.0
     orders.head[slot], orders.state[slot], orders.held[slot] = nodes.next[node], state, held
     orders.held_up[slot], orders.strayed[slot] = 0.0, max(orders.strayed[slot] - _FORGIVEN, 0.0)
-    turns.has_moved[slot] = 1
+    turns.has_moved[slot], orders.is_crossing[slot] = 1, 0
     relocate(company.grid, street, slot, cell_in(company.grid, state))
     note_arrival(street, company, slot)
 

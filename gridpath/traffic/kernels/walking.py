@@ -29,7 +29,7 @@ from .state import (
     is_due,
     is_standing,
 )
-from .strides import BARRED, READY, can_pay, note_arrival, plan_stride, take_stride
+from .strides import BARRED, ENDLESS, READY, can_pay, note_arrival, plan_stride, take_stride
 from .yielding import CANNOT, MADE_ROOM, clear_the_way, is_giving_way, step_aside, trade_if_it_gains
 
 # How a turn ends. One that is QUEUEING will get on in time by waiting, and one that is STUCK may not.
@@ -46,6 +46,9 @@ def _prepare(street: Street, company: Company, slot: int) -> int:
         if is_standing(orders, slot):
             return STANDING
         plan = plan_stride(street, company, slot, False)
+        if plan != READY and orders.is_crossing[slot]:
+            orders.is_crossing[slot] = 0
+            plan = plan_stride(street, company, slot, False)
         if plan == READY:
             if orders.gives_way_to[slot] != NONE and is_giving_way(street, company, slot):
                 return STUCK
@@ -79,7 +82,11 @@ def _stride_if_free(street: Street, company: Company, slot: int) -> int:
 
 @helper
 def _pass_through(street: Street, company: Company, slot: int) -> int:
-    if plan_stride(street, company, slot, True) != READY:
+    plan = plan_stride(street, company, slot, True)
+    if plan != READY:
+        street.orders.is_crossing[slot] = plan == ENDLESS
+        if plan_stride(street, company, slot, False) != READY:
+            street.orders.is_crossing[slot] = 0
         return STUCK
     if not can_pay(street.orders, slot, street.turns.cost[slot]):
         return QUEUEING
@@ -159,9 +166,9 @@ def _get_past_ally(street: Street, company: Company, slot: int, other: int) -> i
     if size > other_size and clear_the_way(street, company, slot) and waited < _LONG_PATIENCE:
         return QUEUEING
     outcome = _pass_through(street, company, slot)
-    if outcome == STUCK and size <= other_size and (stands or waited >= _PATIENCE):
-        plan_stride(street, company, slot, False)
-        clear_the_way(street, company, slot)
+    if outcome == STUCK and size <= other_size and (stands or waited >= _LONG_PATIENCE):
+        if plan_stride(street, company, slot, False) == READY:
+            clear_the_way(street, company, slot)
     return outcome
 
 

@@ -67,7 +67,7 @@ def _hop_aside(street: Street, company: Company, slot: int, side: int) -> int:
     _, _, cost, weight, _ = hop_to(company, orders.state[slot], side, orders.held[slot])
     if not can_pay(orders, slot, cost):
         return WILL_MAKE_ROOM
-    rest = way_back(street, company, slot)
+    rest, orders.is_crossing[slot] = way_back(street, company, slot), 0
     orders.head[slot] = prepend_node(street.nodes, side, weight, rest)
     if orders.head[slot] == rest or plan_stride(street, company, slot, False) != READY:
         orders.head[slot] = rest
@@ -105,9 +105,10 @@ def _seek_refuge(street: Street, slot: int, passer: int) -> bool:
     orders, company = street.orders, company_of(street, slot)
     if orders.gives_way_to[slot] == passer and orders.refuge[slot] != NONE and orders.head[slot] != NONE:
         return True
-    if orders.gives_way_to[passer] == slot or costs_breath(company, orders.state[slot]):
+    is_mutual = orders.gives_way_to[passer] == slot
+    if is_mutual and company_of(street, passer).grid.size <= company.grid.size:
         return False
-    if not may_manoeuvre(street, passer):
+    if costs_breath(company, orders.state[slot]) or not may_manoeuvre(street, passer):
         return False
     rank, had_arrived = orders.rank[slot], orders.has_arrived[slot]
     head, cell, _ = look_for(street, company, slot, A_REFUGE, 0, way_back(street, company, slot))
@@ -115,7 +116,10 @@ def _seek_refuge(street: Street, slot: int, passer: int) -> bool:
         orders.rank[slot], orders.has_arrived[slot] = rank, had_arrived
         return False
     orders.head[slot], orders.gives_way_to[slot], orders.refuge[slot] = head, passer, cell
+    orders.patience[slot], orders.is_crossing[slot] = orders.held_up[passer] + _LONGEST_WAIT, 0
     street.turns.landing[slot] = NONE
+    if is_mutual:
+        orders.gives_way_to[passer] = NONE
     return True
 
 
@@ -140,7 +144,7 @@ def is_giving_way(street: Street, company: Company, slot: int) -> bool:
     orders, passer = street.orders, street.orders.gives_way_to[slot]
     if orders.anchor[slot] == orders.refuge[slot]:
         orders.refuge[slot] = NONE
-    if not is_standing(orders, passer) and orders.held_up[passer] < _LONGEST_WAIT:
+    if not is_standing(orders, passer) and orders.held_up[passer] < orders.patience[slot]:
         if orders.refuge[slot] != NONE:
             return False
         _mark_lane(street, passer, 1)
