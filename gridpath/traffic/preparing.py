@@ -1,5 +1,7 @@
 """Preparing a finder, once its orders come to more searching than that takes."""
 
+from typing import Any, cast
+
 import numpy as np
 
 from ..kernels.geometry.tables import squared_distances
@@ -20,7 +22,8 @@ def workload(session: Session, slots: Slots, goals: Slots) -> float:
     if states > _MOST_STATES:
         return 0.0
     goals, firsts = np.unique(goals, return_index=True)
-    squares = squared_distances(session.grid, cells_at(session, ~slots[firsts]), cells_at(session, goals))
+    starts, ends = (cast(Any, cells_at(session, places.astype(np.int32))) for places in (~slots[firsts], goals))
+    squares = squared_distances(session.grid, starts, ends)
     return float(squares.sum()) / (_WORTH_PREPARING * states)
 
 

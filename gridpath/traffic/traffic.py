@@ -79,11 +79,13 @@ class Traffic:
         if checking.instance(finder, Pathfinder, "finder").world is not self._world:
             raise InvalidValueError("This finder is for another world than the traffic's.")
         terms = Terms(finder, Range.of(within_cells, sight), to if isinstance(to, Field) else None)
-        names, to = _listed_names(names), _check_field(terms) if isinstance(to, Field) else listed(to, "to")
+        names, places = _listed_names(names), None if isinstance(to, Field) else listed(to, "to")
+        if terms.field is not None:
+            _check_field(terms.field, terms)
         with holding(self._world, lambda: [finder]) as sessions:
             ledger, slots = self._ledger, self._slots(names)
             _check_movers(sessions[finder], slots)
-            goals = _read_goals(sessions[finder], slots, to)
+            goals = _read_goals(sessions[finder], slots, places)
             with ledger.changing(self._world._roster):
                 is_new = ledger.give(terms, slots, goals, self._world._roster)
                 if terms.field is None and is_new.any():
@@ -170,11 +172,10 @@ def _listed_names(names: Names) -> list[Any]:
     return [names] if isinstance(names, str) else checking.collection(names, "names")
 
 
-def _check_field(terms: Terms) -> None:
-    assert terms.field is not None
-    if terms.field.world is not terms.finder.world:
+def _check_field(field: Field, terms: Terms) -> None:
+    if field.world is not terms.finder.world:
         raise InvalidValueError("This field is of another world than the traffic's.")
-    if terms.field._snapshot.engine.mover != terms.finder.mover:
+    if field._snapshot.engine.mover != terms.finder.mover:
         raise InvalidValueError("This field is for another mover than the finder's. Make it with this finder.")
     if terms.reach != ON_THE_SPOT:
         raise InvalidValueError("A field has its own range. Give within_cells and sight to finder.field instead.")

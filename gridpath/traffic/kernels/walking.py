@@ -29,7 +29,7 @@ from .state import (
     is_due,
     is_standing,
 )
-from .strides import BARRED, ENDLESS, READY, can_pay, note_arrival, plan_stride, take_stride
+from .strides import BARRED, BROKEN, ENDLESS, READY, can_pay, note_arrival, plan_stride, take_stride
 from .yielding import CANNOT, MADE_ROOM, clear_the_way, is_giving_way, step_aside, trade_if_it_gains
 
 # How a turn ends. One that is QUEUEING will get on in time by waiting, and one that is STUCK may not.
@@ -83,6 +83,8 @@ def _stride_if_free(street: Street, company: Company, slot: int) -> int:
 @helper
 def _pass_through(street: Street, company: Company, slot: int) -> int:
     plan = plan_stride(street, company, slot, True)
+    if plan == BROKEN:
+        ask_for(street, slot, ROUTE)
     if plan != READY:
         street.orders.is_crossing[slot] = plan == ENDLESS
         if plan_stride(street, company, slot, False) != READY:
