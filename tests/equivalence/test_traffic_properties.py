@@ -15,7 +15,7 @@ from gridpath.oracle import Oracle
 from .scenes import EDITS, any_cell, bare_scenes, seeded, tabletop_scenes
 
 scenes = tabletop_scenes() | tabletop_scenes("breath") | tabletop_scenes("large") | bare_scenes(8)
-MOST_TICKS = 400
+MOST_TICKS, MOST_EDGES = 400, 50_000
 
 
 def cleared(scene):
@@ -92,8 +92,11 @@ def test_a_lone_creature_takes_a_best_route_in_the_time_that_it_costs(scene, rng
     finder = gp.Pathfinder(world, mover)
     assume(mover.pace and (cells := places(finder)))
     start, goal, within = rng.choice(cells), rng.choice(cells), rng.choice([None, None, 1, 2])
-    oracle = Oracle(cleared(scene), mover)
-    best = oracle.route(start, goal, within_cells=within).answer()
+    oracle = Oracle(cleared(scene), mover, max_edges=MOST_EDGES)
+    try:
+        best = oracle.route(start, goal, within_cells=within).answer()
+    except gp.LimitError:  # too many amounts of breath to count
+        assume(False)
     assume(try_to_place(world, "a", start, mover) and (best is None or best.weight < 100 * moves * mover.pace))
     traffic, way, ticks = gp.Traffic(world), [start], 0
     traffic.send(finder, "a", goal, within_cells=within)
@@ -171,6 +174,25 @@ def test_every_step_is_legal_and_nobody_overlaps_or_outruns_its_pace(scene, rng,
         for _ in range(3):
             edit(rng, scene, [world, referee.empty])
         referee.begin()
+
+
+@given(scenes, seeded, st.sampled_from([None, 20]))
+def test_creatures_may_come_and_go_and_be_moved(scene, rng, effort):
+    traffic, finders = mixed_traffic(scene, rng)
+    world = traffic.world
+    for _ in range(30):
+        name, cell = rng.choice(sorted(finders)), any_cell(rng, world.shape)
+        with contextlib.suppress(gp.InvalidValueError, gp.UnknownNameError):
+            if name not in world.creatures:
+                assert not try_to_place(world, name, cell, finders[name].mover) or traffic.status(name) is None
+            elif rng.random() < 0.3:
+                world.remove(name)
+            else:
+                world.move(name, cell, share=rng.random() < 0.3)
+            give_an_order(rng, traffic, finders)
+        edit(rng, scene, [world])
+        for name, cells in traffic.tick(effort=effort).moved.items():
+            assert world.creatures[name].cell == cells[-1] and not world.creatures[name].crowded
 
 
 @given(scenes, seeded, st.sampled_from([None, 20]))

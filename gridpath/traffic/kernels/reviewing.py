@@ -77,6 +77,8 @@ def review(street: Street) -> None:
         company = company_of(street, slot)
         _follow_the_world(street, company, slot)
         note_arrival(street, company, slot)
+        if orders.goal[slot] == LOST:
+            orders.has_no_way[slot], orders.routed[slot] = 1, street.edition
         if orders.has_arrived[slot]:
             orders.need[slot] = NOTHING
     left = _SURVEYED_A_TICK + _SURVEYED_FOR_EACH * count

@@ -137,7 +137,7 @@ def company_of(street: Street, slot: int) -> Company:
 @inline
 def ask_for(street: Street, slot: int, need: int) -> None:
     orders = street.orders
-    if orders.need[slot] == NOTHING:
+    if orders.need[slot] == NOTHING and orders.goal[slot] != LOST:
         orders.need[slot], orders.asked[slot] = need, street.clock
 
 
