@@ -3,8 +3,9 @@
 from ...compiler.jit import helper, inline
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF
+from ...kernels.rules.successors import list_hops
 from .looking import A_STANCE, look_for, may_manoeuvre, step_price
-from .occupancy import FIXED, YIELDING, obstacle_to_rest
+from .occupancy import FIXED, VACANT, YIELDING, obstacle_to_rest
 from .state import NONE, Company, Street, is_standing
 
 _NEAREST, _FARTHEST = 4, 12  # hops on, where it joins
@@ -16,6 +17,17 @@ def _is_clear(street: Street, company: Company, slot: int, cell: int) -> bool:
     kind, other = obstacle_to_rest(street, company, slot, cell)
     is_held = kind >= FIXED or (kind == YIELDING and is_standing(street.orders, other))
     return not is_held and company.grid.price[cell] < INF
+
+
+@helper
+def has_elbow_room(street: Street, company: Company, slot: int) -> bool:
+    """In the thick of a crowd, looking for a way round is time wasted."""
+    hops = company.work.hops
+    list_hops(company.grid, company.work, company.ask, street.orders.state[slot], False)
+    for hop in range(hops.count):
+        if obstacle_to_rest(street, company, slot, cell_in(company.grid, hops.state[hop]))[0] == VACANT:
+            return True
+    return False
 
 
 @helper

@@ -8,7 +8,7 @@ from ...compiler.jit import helper, inline, kernel
 from ...compiler.lanes import prefetch_float, prefetch_int
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF
-from .detours import take_detour
+from .detours import has_elbow_room, take_detour
 from .looking import step_price
 from .occupancy import BARRING, FIXED, VACANT, YIELDING, obstacle_to_rest
 from .parking import are_bound_alike, is_end_taken, is_settled, park
@@ -152,9 +152,9 @@ def _get_past_ally(street: Street, company: Company, slot: int, other: int) -> i
         if trade_if_it_gains(street, other, slot):
             return _follow(street, company, slot, other)
     is_slower = company_of(street, other).grid.pace < company.grid.pace
-    if not is_flowing or is_slower or (waited >= _PATIENCE and is_due(street, slot)):
-        if take_detour(street, company, slot, True):
-            return _stride_if_free(street, company, slot)
+    is_time_to_look = stands or (is_due(street, slot) if waited >= _PATIENCE else is_slower or not is_flowing)
+    if is_time_to_look and has_elbow_room(street, company, slot) and take_detour(street, company, slot, True):
+        return _stride_if_free(street, company, slot)
     if is_flowing and (size == 1 or waited < _PATIENCE):
         return QUEUEING
     if size == other_size == 1:
