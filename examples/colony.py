@@ -16,7 +16,7 @@ import gridpath as gp
 
 ROOM = 13  # cells from one wall to the next
 SHAPE = 3 * ROOM + 1, 6 * ROOM + 1
-TICKS_A_STONE = 3
+TICKS_A_STONE = 2
 COLOURS = {
     "floor": (24, 26, 32),
     "wall": (96, 100, 112),
@@ -31,26 +31,28 @@ FLOOR, WALL, NEW_WALL, DOOR, QUARRY, STORE, FETCHING, CARRYING = range(len(COLOU
 
 
 def draw_the_rooms() -> np.ndarray:
-    """Return rooms with two doorways in each wall. Quarries lie in the west, and stores in the east."""
+    """Return rooms joined by doorways and doors. Quarries lie in the west, and stores in the east."""
     tiles = np.full(SHAPE, FLOOR)
     tiles[:, :ROOM], tiles[:, -ROOM:] = QUARRY, STORE
     tiles[::ROOM], tiles[:, ::ROOM] = WALL, WALL
-    for along in (3, 4, 9, 10):
-        tiles[along::ROOM, ROOM:-1:ROOM] = tiles[ROOM:-1:ROOM, along::ROOM] = FLOOR if along < 9 else DOOR
+    for along in (2, 3, 10, 11):
+        tiles[along::ROOM, ROOM:-1:ROOM] = tiles[ROOM:-1:ROOM, along::ROOM] = FLOOR
+    tiles[6::ROOM, ROOM:-1:ROOM] = tiles[7::ROOM, ROOM:-1:ROOM] = DOOR
     return tiles
 
 
 class Colony:
     def __init__(self, workers: int, seed: int) -> None:
         self.random, self.tiles = np.random.default_rng(seed), draw_the_rooms()
-        self.world = gp.World(self.tiles != WALL, tags={"door": self.tiles == DOOR})
+        rules = gp.PLAIN.variant(diagonals="equal")
+        self.world = gp.World(self.tiles != WALL, tags={"door": self.tiles == DOOR}, rules=rules)
         self.finder = gp.Pathfinder(self.world, gp.Mover(speed=1, team="colony", speed_factors={"door": "half"}))
         self.traffic = gp.Traffic(self.world)
         self.names = [f"worker {number}" for number in range(workers)]
         self.laden: set[str] = set(self.names[::2])
         self.ticks = self.loads = 0
         self.stones = [(row, col) for col in range(ROOM + 6, SHAPE[1] - ROOM, ROOM) for row in range(SHAPE[0])]
-        self.stones = [(row, col) for row, col in self.stones if 2 < row % ROOM < 9]
+        self.stones = [(row, col) for row, col in self.stones if 2 < row % ROOM < 11]
         for name, cell in zip(self.names, self.random.permutation(np.argwhere(self.tiles == FLOOR)), strict=False):
             self.world.place(name, tuple(cell), team="colony")
         self.give_jobs(self.names)

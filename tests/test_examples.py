@@ -82,7 +82,7 @@ def test_the_colony_delivers_while_walls_go_up_and_can_be_filmed(tmp_path):
     module = example("colony")
     colony = module.Colony(workers=100, seed=1)
     module.film(colony, 120, tmp_path / "colony.gif", scale=1)
-    assert colony.loads > 50 and (colony.tiles == module.NEW_WALL).sum() == 40
+    assert colony.loads > 50 and (colony.tiles == module.NEW_WALL).sum() == 60
     with Image.open(tmp_path / "colony.gif") as film:
         assert (film.n_frames, film.size) == (120, module.SHAPE[::-1])
 

@@ -152,8 +152,9 @@ def _get_past_ally(street: Street, company: Company, slot: int, other: int) -> i
         if trade_if_it_gains(street, other, slot):
             return _follow(street, company, slot, other)
     is_slower = company_of(street, other).grid.pace < company.grid.pace
-    is_time_to_look = stands or (is_due(street, slot) if waited >= _PATIENCE else is_slower or not is_flowing)
-    if is_time_to_look and has_elbow_room(street, company, slot) and take_detour(street, company, slot, True):
+    is_time_to_look = is_due(street, slot) if waited >= _PATIENCE else is_slower or not is_flowing
+    should_look = stands or (is_time_to_look and has_elbow_room(street, company, slot))
+    if should_look and take_detour(street, company, slot, True):
         return _stride_if_free(street, company, slot)
     if is_flowing and (size == 1 or waited < _PATIENCE):
         return QUEUEING
