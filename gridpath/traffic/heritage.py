@@ -13,7 +13,7 @@ from ..compiler.bundle import Bundle
 from ..graph.graph import Graph
 from ..queries.runtime.engine import Engine
 
-BOUNDS = ("cheapest", "link_floor", "link_rate")
+BOUNDS = ("cheapest", "low_price", "bargains", "other_floor", "link_floor", "link_rate")  # of a grid, for heuristics
 
 
 class Heritage(NamedTuple):
@@ -26,14 +26,15 @@ class Heritage(NamedTuple):
         bounds, file = [getattr(engine.graph.grid, name) for name in BOUNDS], io.BytesIO()
         if not may_lend_indexes(engine):
             return cls(bounds, None)
-        _Packer(file, engine.graph).dump(prepared_indexes(engine))
+        _Packer(file, engine.graph).dump(_prepared_indexes(engine, pickle_themselves=False))
         return cls(bounds, file.getvalue())
 
     def bestow(self, engine: Engine) -> None:
         for name, bound in zip(BOUNDS, self.bounds, strict=True):
-            setattr(engine.graph.grid, name, min(bound, getattr(engine.graph.grid, name)))
+            setattr(engine.graph.grid, name, bound)
         if self.indexes is not None:
-            put_prepared_indexes(engine, _Unpacker(io.BytesIO(self.indexes), engine.graph).load())
+            carried = _Unpacker(io.BytesIO(self.indexes), engine.graph).load()
+            put_prepared_indexes(engine, carried | _prepared_indexes(engine, pickle_themselves=True))
 
 
 def may_lend_indexes(engine: Engine) -> bool:
@@ -43,6 +44,12 @@ def may_lend_indexes(engine: Engine) -> bool:
 
 def prepared_indexes(engine: Engine) -> dict[Any, Any]:
     return {kind: index for kind, index in engine.shelf.built.items() if kind.needs_preparing}
+
+
+def _prepared_indexes(engine: Engine, pickle_themselves: bool) -> dict[Any, Any]:
+    """Those that do are in the finder's own pickle."""
+    indexes = prepared_indexes(engine).items()
+    return {kind: index for kind, index in indexes if hasattr(kind, "__setstate__") == pickle_themselves}
 
 
 def put_prepared_indexes(engine: Engine, indexes: dict[Any, Any]) -> None:
