@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 
-from .bundle import Bytes, Float64s, Int32s
+from .bundle import Bytes, Float64s, Int32s, Int64s
 from .bundle_types import ADDRESS, call
 from .intrinsics import instruction
 from .jit import inline
@@ -148,4 +148,9 @@ def prefetch_byte(plane: Bytes, index: int) -> int:
 
 @_vectorised(_emit_prefetch)
 def prefetch_int(plane: Int32s, index: int) -> int:
+    return index
+
+
+@_vectorised(_emit_prefetch)
+def prefetch_long(plane: Int64s, index: int) -> int:
     return index

@@ -1,11 +1,13 @@
 """Who stands where in the course of a tick, and what they are to each other."""
 
 from ...compiler.jit import helper, inline, kernel
+from ...compiler.lanes import prefetch_long
 from ...kernels.geometry.bodies import body_cell, body_size
 from ...kernels.grid import Grid
 from ...kernels.rules.crowd import ALLY, FOE, FOES, resting_body, stamp
 from .state import NONE, Company, Street
 
+_AHEAD = 16  # creatures
 _ONE = 1 << 40  # a cell's cover is this for each creature on it, plus their slots
 VACANT, YIELDING, FIXED, BARRING = range(4)  # from the least to the most in the way. One that is FIXED can be passed
 
@@ -23,6 +25,7 @@ def _cover(grid: Grid, street: Street, slot: int, sign: int) -> None:
 def cover_all(street: Street, sign: int) -> None:
     """Put every creature on the street (sign 1), or take them all off (sign -1)."""
     for slot in range(len(street.orders.span)):
+        prefetch_long(street.cover, street.orders.anchor[min(slot + _AHEAD, len(street.orders.span) - 1)])
         _cover(street.companies.grid, street, slot, sign)
 
 

@@ -4,8 +4,9 @@ A creature whose way is blocked by an ally lets that one go first, and so on alo
 itself moves all at once, which is how two trade places. Otherwise its last has to get past what is in its way.
 """
 
+from ...compiler.bundle import Int64s
 from ...compiler.jit import helper, inline, kernel
-from ...compiler.lanes import prefetch_float, prefetch_int
+from ...compiler.lanes import prefetch_byte, prefetch_float, prefetch_int, prefetch_long
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF
 from .detours import has_elbow_room, take_detour
@@ -34,7 +35,7 @@ from .yielding import CANNOT, MADE_ROOM, clear_the_way, is_giving_way, step_asid
 
 # How a turn ends. One that is QUEUEING will get on in time by waiting, and one that is STUCK may not.
 STANDING, SAVING, STRODE, QUEUEING, STUCK, IN_CHAIN = range(6)
-_AHEAD = 6  # creatures
+_AHEAD = 4  # creatures
 _PATIENCE, _LONG_PATIENCE = 2.0, 6.0  # steps
 
 
@@ -278,13 +279,20 @@ def _close_tick(street: Street, slot: int, moves: float) -> None:
     _lean(street, company, slot)
 
 
-@inline
-def _load_ahead(street: Street, slot: int) -> None:
-    """Those that are next in rank are far apart, both on the map and among the nodes."""
-    head, cell = street.orders.head[slot], street.orders.anchor[slot]
-    prefetch_int(street.nodes.stance, head)
-    prefetch_int(street.nodes.next, head)
-    prefetch_float(company_of(street, slot).grid.price, cell)
+@helper
+def _load_ahead(street: Street, slots: Int64s, number: int, count: int) -> None:
+    """Those that are next in rank are far apart, both among the nodes and on the map, which the nodes lead to."""
+    orders, nodes = street.orders, street.nodes
+    head = orders.head[slots[min(number + 2 * _AHEAD, count - 1)]]
+    prefetch_int(nodes.stance, head)
+    prefetch_int(nodes.next, head)
+    slot = slots[min(number + _AHEAD, count - 1)]
+    if orders.head[slot] != NONE:
+        grid, cell, next_cell = company_of(street, slot).grid, orders.anchor[slot], nodes.stance[orders.head[slot]]
+        prefetch_byte(grid.exits, cell)
+        prefetch_long(street.cover, cell)
+        prefetch_long(street.cover, next_cell)
+        prefetch_float(grid.price, next_cell)
 
 
 @kernel
@@ -302,11 +310,12 @@ def walk(street: Street, moves: float) -> None:
     while count and street.footprints.count > before:
         round_number, before, kept = round_number + 1, street.footprints.count, 0
         for number in range(count):
-            _load_ahead(street, active[min(number + _AHEAD, count - 1)])
+            _load_ahead(street, active, number, count)
             _take_turns(street, active[number], round_number)
         for number in range(count):
             active[kept] = active[number]
             kept += _may_go_on(street, active[number])
         count = kept
     for number in range(len(street.queue)):
+        _load_ahead(street, street.queue, number, len(street.queue))
         _close_tick(street, street.queue[number], moves)
