@@ -128,7 +128,7 @@ class Pathfinder:
         goals: Places,
         *,
         workers: int | None = None,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
     ) -> NDArray[np.float64]:
         """Return an array with a row for each start and a column for each goal: that `route`'s cost, or `inf`.
@@ -137,7 +137,7 @@ class Pathfinder:
         [[4.0, inf], [1.0, inf]]
         """
         starts, goals = listed(starts, "starts"), listed(goals, "goals")
-        return self._engine.answer(cost_table, starts, goals, check_workers(workers), Range.of(within_cells, sight))
+        return self._engine.answer(cost_table, starts, goals, check_workers(workers), self._range(within_cells, sight))
 
     def reach(
         self,
