@@ -15,7 +15,7 @@ from ..model.cells import cells_of
 from ..model.creatures import ANCHOR, WHO
 from ..queries import Field, Pathfinder
 from ..queries.goals import ON_THE_SPOT, Range
-from ..queries.pathfinder import Places
+from ..queries.pathfinder import Places, Within
 from ..queries.places import listed, read_places
 from ..queries.runtime.session import Session
 from .companies import Terms
@@ -68,7 +68,7 @@ class Traffic:
         names: Names,
         to: Places | Field,
         *,
-        within_cells: int | None = None,
+        within_cells: Within = None,
         sight: bool = True,
     ) -> None:
         """Give creatures an order, in place of any that they had. It lasts until they are halted or removed.
@@ -78,7 +78,7 @@ class Traffic:
         """
         if checking.instance(finder, Pathfinder, "finder").world is not self._world:
             raise InvalidValueError("This finder is for another world than the traffic's.")
-        terms = Terms(finder, Range.of(within_cells, sight), to if isinstance(to, Field) else None)
+        terms = Terms(finder, Range.of(within_cells, sight, self._world.rules), to if isinstance(to, Field) else None)
         names, places = _listed_names(names), None if isinstance(to, Field) else listed(to, "to")
         if terms.field is not None:
             _check_field(terms.field, terms)

@@ -15,6 +15,7 @@ from gridpath.oracle import Oracle
 from .scenes import EDITS, any_cell, bare_scenes, seeded, tabletop_scenes
 
 scenes = tabletop_scenes() | tabletop_scenes("breath") | tabletop_scenes("large") | bare_scenes(8)
+scenes |= tabletop_scenes(hexagons=True)
 MOST_TICKS, MOST_EDGES = 400, 50_000
 
 
@@ -91,7 +92,7 @@ def test_a_lone_creature_takes_a_best_route_in_the_time_that_it_costs(scene, rng
     world, mover = cleared(scene), mover_of(scene)
     finder = gp.Pathfinder(world, mover)
     assume(mover.pace and (cells := places(finder)))
-    start, goal, within = rng.choice(cells), rng.choice(cells), rng.choice([None, None, 1, 2])
+    start, goal, within = rng.choice(cells), rng.choice(cells), rng.choice([None, None, 1, 2, gp.Range(3, least=2)])
     oracle = Oracle(cleared(scene), mover, max_edges=MOST_EDGES)
     try:
         best = oracle.route(start, goal, within_cells=within).answer()
