@@ -202,7 +202,7 @@ class Canvas:
         if layout.grid == SQUARE:
             self._panels[...] = spread
             return
-        lines, chars = np.indices(spread.shape[1:], sparse=True)
+        lines, chars = np.arange(spread.shape[1])[:, None], np.arange(spread.shape[2])
         shifted = is_shifted(layout.grid, lines // layout.pitch[0], chars // layout.pitch[1])
         self._panels[:, lines + shifted * layout.shift[0], chars + shifted * layout.shift[1]] = spread
 
