@@ -68,10 +68,22 @@ def bench_growth(race):
         traffic = gp.Traffic(colony.world)
         traffic.send(colony.finder, colony.names, colony.jobs[:workers])
         traffic.tick()
-        return lambda: [traffic.tick() for _ in range(4)]
+        return traffic
 
-    many, few = under_way(810, 10_000), under_way(256, 1000)
-    race("a tick with no new orders", "10,000 creatures", many, queries=4, tenth=few, most_growth=11)
+    crowds, seconds = (under_way(256, 1000), under_way(810, 10_000)), []
+
+    def play():
+        """Both make the same ticks of their lives, in turns, by the processor's clock."""
+        for traffic in crowds * 10:
+            traffic.tick()  # untimed, to take back the cache
+            began = time.process_time()
+            for _ in range(5):
+                traffic.tick()
+            seconds.append((time.process_time() - began) / 5)
+
+    result = race("a tick with no new orders", "10,000 creatures", play, most_growth=11, once=True)
+    few, result.seconds = np.median(np.reshape(seconds, (-1, 2)), axis=0).tolist()
+    result.growth = result.seconds / few
 
 
 def bench_slowest_tick(race):
