@@ -32,6 +32,9 @@ class Site(Protocol):
     def index(self, kind: type["Index"]) -> Any:
         """Return another index, if it is built and applies."""
 
+    def view(self, index: "Index") -> Any:
+        """Return this thread's `view` of an index."""
+
 
 class Changes(NamedTuple):
     """What has happened since an index last followed."""
@@ -47,6 +50,7 @@ class Index(ABC):
     switches: ClassVar[tuple[Switch, ...]] = ()  # those that fill the search's hooks with its own
     kernels: ClassVar[tuple[tuple[Kernel, tuple[Switch, ...]], ...]] = ()  # those that it builds with, for `warm_up`
     needs_preparing: ClassVar[bool] = False  # or else the first query that it would serve builds it
+    is_lasting: ClassVar[bool] = False  # it holds no graph, so following the whole map fits it to any of the same world
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:

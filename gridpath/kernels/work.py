@@ -26,6 +26,7 @@ class Queue(Bundle):
     offered_key: Float64s
     offered: int
     heap: Heap
+    sorting: Heap  # empty between uses
     origin: float  # the key at which bucket 0 starts
     scale: float  # buckets for each unit of key; NaN sends everything through the heap, in exact order
     bucket: int
@@ -66,6 +67,7 @@ class Aim(Bundle):
     """`search.heuristics`, and the hook `prime_index`."""
 
     frame: Box  # holds every block where the route may end
+    least: float  # with LEADING: no route costs less
     discount: float  # the heuristic is multiplied by this
     rate: float  # a walk costs at least its length times this, less the rebate
     rebate: float
@@ -154,8 +156,11 @@ class Light(Bundle):
 
     cells: Int32s
     count: int
-    low: Float64s  # by line, for two ranks in turn: the slopes of the rays that get through a cell
+    low: Float64s  # by beam
     high: Float64s
+    next_beam: int
+    last_beam: int  # where the room for the next rank's ends
+    is_rough: bool  # beams have been merged, and may hold slopes that are not lit
 
 
 @bundle
@@ -223,7 +228,9 @@ class Found(Bundle):
     count: int
     is_listed: Bytes  # by cell; all 0 between queries
     next_source: int  # where a paused look for cells in range goes on
-    next_line: int
+    next_candidate: int
+    is_cast: bool  # the candidates are known to be in sight
+    last_cast: int  # how many the latest shadow casting gave
 
 
 @bundle

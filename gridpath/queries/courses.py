@@ -13,12 +13,15 @@ from ..kernels.entry.downhill import has_way_down
 from ..kernels.geometry.tables import squared_distances
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.crowd import ALLIES, FOES
-from ..model import InvalidValueError
+from ..model import InvalidValueError, World
+from ..model.cells import Shape
+from ..model.layouts import SQUARE
 from .approaching import closest_cells
 from .goals import Goals, Range, resting_places
 from .places import cell_at, only
 from .results.field import Field
-from .runtime.asks import ONE_MOVE
+from .routing import search
+from .runtime.asks import BARE_ASK, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session
 from .spreading import seeds_at, spread_from
 
@@ -50,12 +53,19 @@ def _have_a_way(session: Session, ask: Ask, weights: Floats, origins: Int32s, at
     return has_way
 
 
+def _layout_of(world: World) -> tuple[Shape, str, bool]:
+    """Return what decides the meaning of a state."""
+    return world.shape, world.rules.grid, world.rules.grid == SQUARE and world.rules.diagonals == "alternating"
+
+
 def courses_down(
     session: Session, ask: Ask, field: Field, origins: Int32s, make_way: Callable[[Any], None]
 ) -> list[Course]:
     grid, descent = session.grid, field._descent
-    if field.world.shape != session.engine.shape or (field.world.rules.diagonals == "alternating") != grid.alternating:
-        raise InvalidValueError("The field was made for a world of another shape or with other diagonals.")
+    if _layout_of(field.world) != _layout_of(session.engine.world):
+        raise InvalidValueError(
+            "The field was made for a world of another shape, or with another grid or other diagonals."
+        )
     weights, values, endings = descent.slopes.weights, descent.slopes.values, np.asarray(descent.seeds.by_cell)
     if len(weights) != grid.cells * grid.layers:  # it is for a mover of another size
         weights = np.tile(values, grid.layers)
@@ -105,9 +115,11 @@ def courses_to(
         cell_at(session, goal),
         reach._replace(within=1 if reach.within is None else reach.within),
     )
-    in_range = Goals.of(session, only(goal), reach).positions(session)[0]
-    is_end = frozenset(in_range.tolist()).__contains__
-    courses, waiting = [Course(ARRIVED, is_end)] * len(origins), np.flatnonzero(~np.isin(origins, in_range))
+    goals = Goals.of(session, only(goal), reach)
+    in_range = goals.positions(session)[0]
+    ends = np.concatenate([in_range, _stranded_in_range(session, goals, origins)])
+    is_end = frozenset(ends.tolist()).__contains__
+    courses, waiting = [Course(ARRIVED, is_end)] * len(origins), np.flatnonzero(~np.isin(origins, ends))
 
     def offer(rank: int, ask: Ask, cells: Int32s) -> None:
         nonlocal waiting
@@ -145,6 +157,13 @@ def courses_to(
         )
         waiting = waiting[waiting != first]
     return courses
+
+
+def _stranded_in_range(session: Session, goals: Goals, origins: Int32s) -> Int32s:
+    """Return the starts that are no place to be, but have arrived."""
+    stranded = origins[np.asarray(session.grid.price)[origins] == math.inf].tolist()
+    routes = (search(session, goals.aimed(BARE_ASK), cell, cell, 0.0) for cell in stranded)
+    return np.array([cell for cell, route in zip(stranded, routes, strict=True) if route and len(route) == 1], np.int32)
 
 
 def _spread_to(

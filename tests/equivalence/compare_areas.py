@@ -6,6 +6,7 @@ from equivalence.replay import assert_same_values, leg_of, legal_move, near, rep
 from equivalence.ties import assert_straight_if_as_good, straight_line
 
 ROUTES_CHECKED = 6  # in each area
+MANY_TIMES = 20
 
 
 def assert_area(oracle, area, best, start, budget, options):
@@ -22,10 +23,12 @@ def assert_area(oracle, area, best, start, budget, options):
         route = area.route(cell)
         assert (route[-1], route.cost, route.danger) == (cell, near(best[cell].cost), near(best[cell].danger))
         assert len(route.checks) == best[cell].checks, f"{list(route)}"
-        assert_straight_if_as_good(list(route), [straight_line(route[0], cell)], best[cell], along)
+        assert_straight_if_as_good(
+            list(route), [straight_line(route[0], cell, oracle.ground.hexagons)], best[cell], along
+        )
         if best[cell].moves <= 1:
             legal_move(oracle, route, start, budget, options.get("stop"), **leg_of(options))
-        elif oracle.ground.rules.diagonals != "alternating":  # the route does not say where its moves reset the parity
+        elif not oracle.ground.alternates:  # the route does not say where its moves reset the parity
             replay(oracle, route, oracle.stand(start), several_moves=True)
 
 
@@ -50,6 +53,18 @@ def threats(finder, oracle, starts, **options):
     for area, mask in zip(areas, masks, strict=True):
         np.testing.assert_array_equal(area.mask(**options), mask)
     np.testing.assert_array_equal(areas.counts(**options), np.sum(masks, axis=0))
+    many = finder.reach_many(starts * MANY_TIMES)  # these are counted in another way
+    np.testing.assert_array_equal(many.counts(**options), MANY_TIMES * np.sum(masks, axis=0))
+
+
+def targets(finder, oracle, start, within_cells=1, sight=True, **options):
+    best = oracle.reach(start, **options).answer()
+    found = finder.reach(start, **options).targets(within_cells, sight)
+    expected = oracle.strikes(start, best, within_cells, sight)
+    assert found.keys() == expected.keys()
+    for name, cell in found.items():
+        moves, cost = min((best[other].moves, best[other].cost) for other in expected[name])
+        assert cell in expected[name] and (best[cell].moves, best[cell].cost) == (moves, near(cost))
 
 
 def distances(finder, oracle, sources, **options):

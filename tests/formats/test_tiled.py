@@ -139,12 +139,11 @@ def test_an_infinite_map_spans_its_tiles_and_the_origin(load, chunks, costs):
     assert walk(load(tiled_xml(f'<data encoding="base64">{elements}</data>', 'infinite="1"'))) == costs
 
 
-def test_only_square_grids_load(load):
-    for orientation in ("isometric", "oblique"):
+def test_every_orientation_but_staggered_loads(load):
+    for orientation in ("isometric", "oblique", "hexagonal"):
         assert walk(load(tiled_xml(CSV, f'orientation="{orientation}"'))) == COSTS
-    for orientation in ("hexagonal", "staggered"):
-        with pytest.raises(gp.FileFormatError, match=f"the map is '{orientation}'"):
-            load(tiled_xml(CSV, f'orientation="{orientation}"'))
+    with pytest.raises(gp.FileFormatError, match="the map is 'staggered'"):
+        load(tiled_xml(CSV, 'orientation="staggered"'))
 
 
 def with_base64(text, compression):

@@ -1,5 +1,6 @@
 """A graph that keeps up with its world, and lets any number of threads read it between edits."""
 
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ...compiler.locking import new_lock
 from ...graph.crowd import CrowdView
 from ...graph.graph import Graph
-from ...indexes.base import Changes
+from ...indexes.base import Changes, Index
 from ...kernels.geometry.boxes import boxes_around
 from ...kernels.grid import Box
 from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
@@ -41,12 +42,14 @@ class Engine:
         self, world: World, mover: Mover, ground: Ground, danger: Ground = NO_DANGER, for_sight: bool = False
     ) -> None:
         self.world, self.mover, self.ground, self.roster, self.own_danger = world, mover, ground, world._roster, danger
-        self.shape, self.setting, self._for_sight = ground.shape, Setting(world, mover), for_sight
+        self.shape, self._for_sight = ground.shape, for_sight
         self.take_snapshot: Callable[[Engine], WorldSnapshot] | None = None  # if set, `snapshot` is kept up
         self.snapshot: WorldSnapshot | None = None
         self.seen, self._is_torn = _CATCHING_UP, False  # torn: catching up was interrupted
+        self._orphans: list[Index] = []  # lasting indexes, between one graph and the next
         self._forget_threads()
         with world._guard.lock:
+            self._note_setting()
             self._build()
             self._finish()
 
@@ -114,8 +117,9 @@ class Engine:
                         pass
                 with self.world._guard.lock:
                     was_torn, self._is_torn = self._is_torn, True
+                    self._note_setting()
                     if was_torn or not self._follow():
-                        self._build()
+                        self._rebuild()
                     self._finish()
 
     def _forget_threads(self) -> None:
@@ -130,6 +134,24 @@ class Engine:
         self.crowd = CrowdView(graph.grid, self.mover, self.roster.parts) if self.roster.slots else None
         self.shelf, self.pool = Shelf(graph), pool_for(graph.grid)
         self._asks_suit: tuple[bool, ...] = ()
+
+    def _rebuild(self) -> None:
+        self._orphans += self.shelf.lasting  # where an interrupt will not lose them
+        self._build()
+        if self._orphans:
+            with self._own_session() as session:
+                for index in dict.fromkeys(self._orphans):
+                    self.shelf.adopt(session, index)
+            self._orphans = []
+
+    @contextmanager
+    def _own_session(self) -> Iterator[Session]:
+        """Lend one while catching up."""
+        self._note_asks()
+        session = self.idle_session()
+        session.open(self)
+        yield session
+        session.close()
 
     def _follow(self) -> bool:
         graph, own, roster = self.graph, self.own_danger, self.roster
@@ -154,12 +176,17 @@ class Engine:
             self.crowd = CrowdView(graph.grid, self.mover, roster.parts)
         has_foes_moved = has_moved and self.crowd is not None and self.crowd.stirred.count > 0
         if self.shelf.built and (boxes or endangered or has_foes_moved):
-            self._note_asks()
-            session = self.idle_session()
-            session.open(self)
-            self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
-            session.close()
+            with self._own_session() as session:
+                self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
         return True
+
+    def _note_setting(self) -> None:
+        """A route keeps the world as it is now, but not this engine."""
+        source = None
+        if not self._for_sight:
+            danger = None if self.own_danger is NO_DANGER else self.own_danger.mark()
+            source = weakref.ref(self), self.ground, self.ground.mark(), self.roster.mark(), danger
+        self.setting = Setting(self.world, self.mover, source)
 
     def _note_asks(self) -> None:
         graph = self.graph

@@ -46,7 +46,7 @@ class Session:
     def __init__(self) -> None:
         self.lock = new_lock()
         self.cancel: threading.Event | None = None
-        self.shortcut: Any = (None,) * 9  # see `quick_route`
+        self.shortcut: Any = (None,) * 10  # see `quick_route`
         self._views: dict[type[Index], tuple[Index, Bundle]] = {}
 
     def open(self, engine: "Engine") -> None:
@@ -89,7 +89,7 @@ class Session:
     def index(self, kind: type[Index]) -> Any:
         return self.engine.shelf.get(kind)
 
-    def view(self, index: Index) -> Bundle:
+    def view(self, index: Index) -> Any:
         kept = self._views.get(type(index))
         if kept is None or kept[0] is not index:
             kept = self._views[type(index)] = index, index.view()
