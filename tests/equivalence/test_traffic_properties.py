@@ -151,8 +151,9 @@ def give_an_order(rng, traffic, finders):
 
 def mixed_traffic(scene, rng):
     world, speed = cleared(scene), scene.mover["speed"]
-    kinds = [mover_of(scene), mover_of(scene, speed=speed / 3, size=1), mover_of(scene, size=rng.choice([1, 2]))]
-    kinds += [mover_of(scene, team=rng.choice(["them", None]), size=rng.choice([1, 1, 2]))] * (rng.random() < 0.5)
+    large = 2 if world.rules.grid == "square" else 1
+    kinds = [mover_of(scene), mover_of(scene, speed=speed / 3, size=1), mover_of(scene, size=rng.choice([1, large]))]
+    kinds += [mover_of(scene, team=rng.choice(["them", None]), size=rng.choice([1, 1, large]))] * (rng.random() < 0.5)
     finders = crowd(scene, rng, world, kinds, rng.choice([0.1, 0.3]))
     assume(finders)
     traffic = gp.Traffic(world)
