@@ -51,6 +51,7 @@ class Index(ABC):
     kernels: ClassVar[tuple[tuple[Kernel, tuple[Switch, ...]], ...]] = ()  # those that it builds with, for `warm_up`
     needs_preparing: ClassVar[bool] = False  # or else the first query that it would serve builds it
     is_lasting: ClassVar[bool] = False  # it holds no graph, so following the whole map fits it to any of the same world
+    is_pickled: ClassVar[bool] = False  # with its finder, since it takes long to build; it has to be lasting
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:

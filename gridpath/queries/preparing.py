@@ -84,7 +84,8 @@ def prepare(engine: Engine, progress: Progress, thorough: bool, memory: float) -
 def preparation_of(engine: Engine) -> tuple[bool, list[Index]]:
     """Return what a pickle keeps: whether there is an index that is quick to build again, and those that are not."""
     built = list(engine.shelf.built)
-    return any(kind.needs_preparing and not kind.is_lasting for kind in built), engine.shelf.lasting
+    pickled = [index for index in engine.shelf.lasting if index.is_pickled]
+    return any(kind.needs_preparing and not kind.is_pickled for kind in built), pickled
 
 
 def restore(engine: Engine, was_prepared: bool, lasting: list[Index]) -> None:

@@ -131,3 +131,12 @@ def test_each_kind_of_map_gets_its_strategy(make, unprepared, prepared, tried):
         assert finder.route((1, 1), (costs.shape[0] - 2, costs.shape[1] - 3))
         assert tried[-1] == expected
         finder.prepare()
+
+
+def test_landmarks_outlast_edits_while_they_are_measured_and_the_first_thin_wall(tried):
+    rng = np.random.default_rng(5)
+    finder = gp.Pathfinder(weighted(rng))
+    finder.prepare(lambda _: finder.world.set_cost(any_cell(rng, finder.world), 1))
+    finder.world.set_wall((4, 4), (4, 5))
+    answers = play(rng, finder, [0, 1, 5], tried, turns=10)
+    assert answers["landmarks"] > 0.9 * answers.total()

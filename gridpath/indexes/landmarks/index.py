@@ -23,7 +23,7 @@ _LEAST_MENDED, _SHARE_MENDED = 2048, 64  # for one edit, a column may change at 
 
 class Landmarks(Index):
     switches = (LANDMARKS,)
-    needs_preparing = True
+    needs_preparing = is_lasting = True
 
     def __init__(self, table: Table, longest: float) -> None:
         self._table, self._debtors = table, np.zeros(0, np.int32)

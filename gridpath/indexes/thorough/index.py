@@ -40,7 +40,7 @@ class ThoroughHubs(Index):
     switches = (THOROUGH,)
     kernels = ((survey_some, ()), (review_hops, ()), (label_portals, ()), (fill_column, ()), *KERNELS)
     needs_preparing = True
-    is_lasting = True
+    is_lasting = is_pickled = True
 
     def __init__(self, hierarchy: Hierarchy, survey: Survey, offsets: np.ndarray, is_roomy: bool) -> None:
         self._hierarchy, self._survey, self._portals, self._offsets = hierarchy, survey, Portals(), offsets
