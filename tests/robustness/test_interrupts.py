@@ -81,7 +81,7 @@ def test_an_interrupt_at_any_call_of_a_query_leaves_the_finder_right(query):
 
 @linux_only
 @pytest.mark.parametrize(
-    "query", ["reach((0, 0), side / 3, moves=3)", "route((0, 0), (side - 1, side - 1))", "distances((0, 0))"]
+    "query", ["reach((0, 0), side, moves=2)", "route((0, 0), (side - 1, side - 1))", "distances((0, 0))"]
 )
 def test_ctrl_c_is_heard_in_the_middle_of_one_search(query):
     """A signal that is always due is handled whenever the kernel comes up for air."""
