@@ -4,9 +4,10 @@ The block moves a step, as a token does, and the smaller body moves a step too, 
 corner of the next. Where a block fits, any of its corners will do. So no side of the map is favoured.
 """
 
+from ...compiler.bits import lowest_bit, quotient
 from ...compiler.jit import helper, inline
 from ..geometry.bodies import crossed, danger_at
-from ..geometry.cells import direction_between, step_length
+from ..geometry.cells import direction_across, step_length
 from ..geometry.directions import LEVEL_DIRECTIONS, UP
 from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cell, split, state_of
 from ..grid import FITS, INF, STRAIGHT_UP, Grid, squeeze_plane
@@ -46,17 +47,15 @@ def _has_full_step(grid: Grid, source: int, direction: int) -> bool:
 
 
 @inline
-def _price_place(grid: Grid, source: int, target: int, grown: int) -> int:
-    """Return where in `squeezes.price` the smaller body's step is, or -1. `grown` is the block that it fills, or -1."""
-    squeezes, step = grid.squeezes, direction_between(grid, source, target)
-    if step < 0 or not (squeezes.exits[source] >> step) & 1:
-        return -1
+def _price_plane(grid: Grid, source: int, step: int, grown: int) -> tuple[int, int]:
+    """Return the plane and the cell of `squeezes.price` for the smaller body's step. `grown` is its block, or -1."""
+    squeezes = grid.squeezes
     door = squeezes.has_doors and crossed(grid, source, grid.size - 1, step)[1]
-    kind = STRAIGHT_UP if step == UP else grid.price_start[step] // grid.cells
-    place = squeeze_plane(squeezes, True, door, kind) * grid.cells + grown
-    if grown < 0 or squeezes.price[place] == INF:
-        place = squeeze_plane(squeezes, False, door, kind) * grid.cells + target
-    return place if squeezes.price[place] < INF else -1
+    kind = STRAIGHT_UP if step == UP else quotient(grid.price_start[step], grid.cells) if grid.levels > 1 else 0
+    plane = squeeze_plane(squeezes, True, door, kind)
+    if grown >= 0 and squeezes.price[plane * grid.cells + grown] < INF:
+        return plane, grown
+    return squeeze_plane(squeezes, False, door, kind), source + grid.offset[step]
 
 
 @helper
@@ -65,7 +64,11 @@ def add_squeezes(grid: Grid, work: Work, state: int, backward: bool) -> None:
     level, row, col = block_of(grid, state)
     own_side = body_of(grid, state)[1]
     is_full = own_side == grid.size
-    for direction in range(grid.directions):
+    is_one_price = not backward and not grid.squeezes.has_doors and grid.levels == 1  # whichever corner it leaves
+    # Where a full step is legal, both blocks fit.
+    untried = grid.every_step & ~steps_from(grid, state, backward) if is_full else grid.every_step
+    while untried:
+        direction, untried = lowest_bit(untried), untried & (untried - 1)
         to_level, to_row, to_col = (
             level + grid.d_level[direction],
             row + grid.d_row[direction],
@@ -73,8 +76,6 @@ def add_squeezes(grid: Grid, work: Work, state: int, backward: bool) -> None:
         )
         forward, to_full = direction ^ backward, block_fits(grid, to_level, to_row, to_col)
         block = corner_cell(grid, to_level, to_row, to_col, 0)
-        if not grid.length[direction]:
-            continue
         if is_full and to_full:
             if direction < LEVEL_DIRECTIONS or _has_full_step(grid, block if backward else cell, forward):
                 continue
@@ -89,19 +90,23 @@ def add_squeezes(grid: Grid, work: Work, state: int, backward: bool) -> None:
             entered, side = (cell, own_side) if backward else body_of(grid, other)
             last_place = -1
             for source_corner in range(own_corner, CORNERS if is_full else own_corner + 1):
-                own = corner_cell(grid, level, row, col, source_corner)
-                place = _price_place(grid, body if backward else own, own if backward else body, grown)
-                if place >= 0 and place != last_place:
-                    plane, priced = place // grid.cells, source_corner if backward else corner
-                    via = step_via(forward, plane * CORNERS + (priced if place % grid.cells != entered else 0))
-                    add_hop(
-                        work,
-                        other,
-                        via | BY_SQUEEZE,
-                        length * grid.squeezes.price[place],
-                        danger_at(grid, entered, side),
-                    )
+                down = grid.d_row[direction] + (corner >> 1) - (source_corner >> 1)
+                across = grid.d_col[direction] + (corner & 1) - (source_corner & 1)
+                step = direction_across(grid, grid.d_level[direction], down, across)
+                if step < 0:
+                    continue
+                source, step = body if backward else body - grid.offset[step], step ^ backward
+                if not (grid.squeezes.exits[source] >> step) & 1:
+                    continue
+                plane, priced = _price_plane(grid, source, step, grown)
+                place = plane * grid.cells + priced
+                if place != last_place and grid.squeezes.price[place] < INF:
+                    priced_corner = 0 if priced == entered else source_corner if backward else corner
+                    via = step_via(forward, plane * CORNERS + priced_corner) | BY_SQUEEZE
+                    add_hop(work, other, via, length * grid.squeezes.price[place], danger_at(grid, entered, side))
                     last_place = place
+                    if is_one_price:
+                        break
 
 
 @inline
