@@ -16,6 +16,7 @@ from .endings import arrives
 from .heuristics import ending_window, window_count
 
 _WINDOW_CELLS = 16  # so many may be looked at for each that may be searched
+_SIGHT_FOR_A_CELL = 64  # and so much effort spent on teleports' lines of sight
 
 
 @inline
@@ -65,14 +66,14 @@ def _include_sources(grid: Grid, work: Work, ask: Ask, cell: int) -> None:
 def is_shut_in(grid: Grid, work: Work, ask: Ask, most: int) -> bool:
     """Return whether at most `most` cells lead to the goal, and the start is not among them."""
     enclosure, start, done = work.enclosure, work.trip.start, 0
-    enclosure.count = 0
+    enclosure.count, most_effort = 0, work.meter.effort + _SIGHT_FOR_A_CELL * most
     is_small = grid.price[start] < INF and _include_endings(grid, work, ask, most)
     while is_small and done < enclosure.count:
         cell = enclosure.cells[done]
         done += 1
         if grid.size > 1 or not is_blocked(grid, work, ask, (cell, 1)):
             _include_sources(grid, work, ask, cell)
-        is_small = enclosure.count <= most and not enclosure.inside[start]
+        is_small = enclosure.count <= most and not enclosure.inside[start] and work.meter.effort <= most_effort
     for number in range(enclosure.count):
         enclosure.inside[enclosure.cells[number]] = 0
     if not is_small:

@@ -18,7 +18,7 @@ from .labels import begin_labels, end_labels, search_labels, seed_label
 from .trips import EFFORT_PER_EXPANSION, SLICE, effort_so_far
 
 _LOOKING_BACK = 32 * EFFORT_PER_EXPANSION  # for so much effort forward, one cell may be searched back from the goal
-_MOST_LOOKED_BACK = 1 << 18
+_MOST_LOOKED_BACK = 1 << 16
 
 
 @inline

@@ -84,7 +84,11 @@ class Workspace:
         elif full == FULL_HOPS:
             self._reserve_hops(4 * len(work.hops.state))
         elif full == FULL_PATH:
-            self._reserve_path(4 * len(work.path.via))
+            # The search has to be made again, so make room for a path through all that it saw.
+            seen = min(max(work.states.count, work.labels.count), _MOST_KEPT_ITEMS // 2)
+            self._reserve_path(max(4 * len(work.path.via), seen))
+            if seen > len(self.records) // RECORD.itemsize:
+                self.reserve_records(seen)
         elif full == FULL_RECORDS:
             self.reserve_records(4 * len(self.records) // RECORD.itemsize)
         elif full == FULL_FOUND:
@@ -123,7 +127,7 @@ class Workspace:
                 f"This query needs more than the limit of {limit:,} labels (paths to a cell that differ in breath, "
                 "teleports, moves or danger). Give it a smaller budget, fewer moves or a nearer goal."
             )
-        capacity = min(max(8 * before, 1 << 16), limit)
+        capacity = min(max(8 * before, min(3 * states, _MOST_KEPT_ITEMS) if before else 1 << 16), limit)
         labels = parts.Labels(
             first=np.zeros(states + capacity + 1, np.int32), settled=_ints(states), heap=new_heap(capacity)
         )
