@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..kernels.geometry.boxes import box_of, boxes_around, grow, overlap, whole
 from ..kernels.geometry.directions import STEPS
 from ..kernels.geometry.open_steps import mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
-from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Grid, Squeezes
+from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Squeezes
 from ..model import Mover, Rules
 from ..model.cells import Shape
 from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
@@ -66,11 +67,9 @@ _blueprint = functools.lru_cache(maxsize=256)(Blueprint)
 
 
 _PATCHES_KEPT = 32
-
-
-def _bounds(grid: Grid) -> tuple[float, ...]:
-    """Return what a search's heuristic knows of the whole map."""
-    return grid.cheapest, grid.bargains, grid.other_floor, grid.has_edges
+# What a search's heuristic knows of the whole map, and so what may change its choice among equal routes.
+BOUNDS = ("cheapest", "low_price", "bargains", "other_floor", "link_floor", "link_rate")
+_bounds = operator.attrgetter(*BOUNDS, "has_edges")
 
 
 class Graph:

@@ -10,10 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..compiler.bundle import Bundle
-from ..graph.graph import Graph
+from ..graph.graph import BOUNDS, Graph
 from ..queries.runtime.engine import Engine
-
-BOUNDS = ("cheapest", "low_price", "bargains", "other_floor", "link_floor", "link_rate")  # of a grid, for heuristics
 
 
 class Heritage(NamedTuple):

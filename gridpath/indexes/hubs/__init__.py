@@ -8,6 +8,7 @@ nodes of this `hierarchy` are the corners alone, which makes it quick to build.
     tables    sorts each corner's links by the way that a route arrives there
     building  runs these stages in slices, and gives up on a map that would outgrow them
     query     looks from both ends for corners, and lets the hierarchy join them
+    baseline  tells whether an edit has opened a shorter way
     index     joins all this to a finder
 """
 

@@ -19,10 +19,10 @@ from ...kernels.status import FULL_PATH, NEEDS_SEARCH
 from ...kernels.switches import BARE, PROPOSING
 from ...kernels.work import Work
 from ..base import Changes, Index, Site
-from ..baseline import Baseline
 from ..endings import list_endings
 from ..hierarchy.building import KERNELS
 from ..jumps import Jumps, nudged_diagonal
+from .baseline import Baseline
 from .building import build_tables
 from .graph import join_corners
 from .query import Lookouts, find_waypoints, most_waypoints, new_lookouts

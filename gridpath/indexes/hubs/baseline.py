@@ -2,27 +2,25 @@
 
 import numpy as np
 
-from ..kernels.geometry.boxes import within
-from ..kernels.grid import Box, Grid
+from ...kernels.geometry.boxes import within
+from ...kernels.grid import Box, Grid
 
 _MOST_IMPROVED_CELLS = 4096  # past this, nobody is going to undo the edits
 
 
 class Baseline:
-    """They are for as long as no step is new or cheaper than it was."""
+    """They are for as long as no step is new or cheaper than it was. The map is flat, with only plain steps."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self._is_patchable = grid.levels == 1 and not grid.has_special
-        if self._is_patchable:
-            self._exits, self._price = np.array(grid.exits), np.array(grid.price)
-            self._is_improved = np.zeros(grid.cells, np.bool_)
+        self._exits, self._price = np.array(grid.exits), np.array(grid.price)
+        self._is_improved = np.zeros(grid.cells, np.bool_)
         self.improved = 0  # cells
 
     def follow(self, boxes: list[Box]) -> bool:
         """Return False if they never will be again."""
         grid = self._grid
-        if boxes and (not self._is_patchable or grid.has_special):
+        if boxes and grid.has_special:
             return False
         for box in boxes:
             planes = grid.exits, grid.price, self._exits, self._price, self._is_improved
