@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from numba import types
 from numba.extending import lower_builtin, type_callable
 
 from .bundle import numba_type
@@ -22,6 +23,21 @@ def instruction(emit: Callable[..., Any]) -> Callable[[F], F]:
         typer.__wrapped__ = function  # type: ignore[attr-defined]  # Numba reads the parameters from here
         type_callable(function)(lambda _: typer)
         lower_builtin(function, *operands)(lambda context, builder, _, values: emit(builder, *values))
+        return function
+
+    return register
+
+
+def instruction_on_any(emit: Callable[..., Any]) -> Callable[[F], F]:
+    """Like `instruction`, for a function that returns an int and takes planes of several kinds."""
+
+    def register(function: F) -> F:
+        def typer(*operands: Any) -> Any:
+            return types.int64(*map(types.unliteral, operands))
+
+        typer.__wrapped__ = function  # type: ignore[attr-defined]
+        type_callable(function)(lambda _: typer)
+        lower_builtin(function, types.VarArg(types.Any))(lambda context, builder, _, values: emit(builder, *values))
         return function
 
     return register

@@ -1,4 +1,4 @@
-"""Prices as small whole multiples of one unit, which is what the flood loop needs."""
+"""Prices as small whole multiples of one unit, which is what the flood loop needs, and what chunks are fastest with."""
 
 from collections.abc import Generator
 from fractions import Fraction
@@ -55,7 +55,7 @@ class WholePrices(Index):
     @classmethod
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
-        return grid.steps_are_equal and grid.size == 1 and not grid.has_special and 1e-300 < grid.cheapest < INF
+        return grid.steps_are_equal and not graph.blueprint.grid.has_special and grid.size == 1 and 1e-300 < grid.cheapest < INF
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
@@ -79,7 +79,7 @@ class WholePrices(Index):
         return True
 
     def applies(self) -> bool:
-        return not self._misfits.count and not self._graph.grid.has_special
+        return not self._misfits.count
 
     def view(self) -> Bundle:
         return self._units

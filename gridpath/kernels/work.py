@@ -1,6 +1,6 @@
 """One thread's buffers, which are all that a query writes. Each bundle names the module that owns it."""
 
-from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, bundle
+from ..compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, bundle
 from .grid import Box
 
 
@@ -95,6 +95,7 @@ class States(Bundle):
     """`search.best_first`; the other loops leave their answers here too. Between queries `weight` is all inf."""
 
     weight: Float64s  # cost + caution × danger
+    units: UInt16s  # the same in whole units, for `search.chunks`; between queries, all UNREACHED
     parent: Int32s  # its complement while the state waits in the queue
     danger: Float64s
     hitches: Int64s
@@ -139,6 +140,24 @@ class Flood(Bundle):
     gathering: Int32s
     time: int  # in units
     waiting: int
+
+
+@bundle
+class Chunks(Bundle):
+    """`search.chunks`."""
+
+    across: int  # how many there are in a row, with the margin
+    rows_before: int  # how far the first lies outside the map
+    cols_before: int
+    key: Float64s  # by chunk, while it is queued; all inf between queries
+    status: Bytes  # all 0 between queries
+    touched: Int32s  # those that have one
+    corners: Int32s  # once the search has ended, the first cell of each of those
+    count: int
+    visits: int
+    rim_weights: Float64s  # of the chunk in hand
+    rim_units: UInt16s
+    keys_around: Float64s  # by direction
 
 
 @bundle
@@ -242,6 +261,7 @@ class Work(Bundle):
     states: States
     queue: Queue
     labels: Labels
+    chunks: Chunks
     flood: Flood
     enclosure: Enclosure
     light: Light

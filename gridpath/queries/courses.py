@@ -23,7 +23,7 @@ from .results.field import Field
 from .routing import search
 from .runtime.asks import BARE_ASK, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session
-from .spreading import seeds_at, spread_from
+from .spreading import seeds_at, spread_from, touched_states
 
 Aim = tuple[Any, Ask, int]  # what tells it from others, the question, and the trip's goal
 ARRIVED, TO_A_FREE_PLACE, TO_ANY_PLACE, THROUGH_CREATURES, TO_THE_CLOSEST = range(5)
@@ -174,7 +174,7 @@ def _spread_to(
     limit = 3 * (math.sqrt(squared_distances(session.grid, origins, target).max()) + 1) * session.grid.cheapest
     while True:
         spread_from(session, ask, seeds_at(cells), limit, out)
-        touched, is_cut_short = np.array(work.states.touched[: work.states.count]), work.best.has_pruned
+        touched, is_cut_short = touched_states(session), work.best.has_pruned
         has_way = _have_a_way(session, ask.but(backward=False), out, origins, not ask.blockers & ALLIES)
         if not is_cut_short or limit == math.inf or has_way.all():
             cleanup.callback(out.__setitem__, touched, math.inf)

@@ -16,7 +16,7 @@ from .goals import Goals, Range
 from .places import cells_at, read_places
 from .runtime.engine import Engine
 from .runtime.session import NO_CELLS, Floats, Int32s, Session, Stake
-from .spreading import by_cell, seeds_at, spread_from
+from .spreading import by_cell, seeds_at, spread_from, touched_states
 
 _LOOK_BEYOND = 3  # limits: where there is no walk this short, `flee` takes it that there is none
 
@@ -98,7 +98,7 @@ def away_from(session: Session, field: Slopes, factor: float) -> Slopes:
     highest = math.inf if limit == math.inf else float(values.max(initial=0.0))
     weights = spread_from(session, ask.but(backward=True), seeds, highest)
     if limit < math.inf:
-        touched = np.asarray(session.work.states.touched[: session.work.states.count])
+        touched = touched_states(session)
         weights[touched[distances[touched % grid.cells] == math.inf]] = math.inf
     return Slopes(weights, by_cell(session, weights, either_parity=False), cells, values, _NO_GOALS, None, math.inf)
 

@@ -59,7 +59,7 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
 
 
 def has_failed_at_length(work: Work) -> bool:
-    return work.states.count > 0 and not work.best.has_pruned and work.meter.expansions > _SMALL_FAILURE
+    return not work.best.has_pruned and work.meter.expansions > _SMALL_FAILURE
 
 
 def learn_from_failure(session: Session) -> None:

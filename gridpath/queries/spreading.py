@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.chunks import SIDE
 from ..kernels.ask import FROM_SEEDS, Ask, Batch, Seeds
 from ..kernels.grid import FITS, WET
-from ..kernels.status import NEEDS_LABELS
+from ..kernels.status import NEEDS_LABELS, NEEDS_SEARCH
 from ..model import checking
 from .places import cells_at, read_places
 from .runtime.asks import BARE_ASK, GILLS
@@ -40,20 +41,33 @@ def spread_from(session: Session, ask: Ask, seeds: Seeds, limit: float = math.in
     if out is None:
         out = np.empty(len(states.weight))
         out.fill(math.inf)
-    states.count = 0
+    states.count = session.work.chunks.count = 0
     if limit >= seeds.least:
         ask = _unless_breath_suffices(ask, limit - seeds.least)
-        strategy, ask = spread_strategy(session, ask, len(seeds.values) == 1 and not seeds.values[0], is_large=True)
-        ask, batch = ask.but(seeds=seeds), session.trip(FROM_SEEDS, 0, limit)
+        may_flood = len(seeds.values) == 1 and not seeds.values[0]
+        strategy, ask = spread_strategy(session, ask.but(seeds=seeds), may_flood, is_large=True)
+        batch = session.trip(FROM_SEEDS, 0, limit)
         own, states.weight = states.weight, out
         try:
             session.run(strategy.compiled, ask, batch, 0, 1)
+            if session.space.outcome[0] == NEEDS_SEARCH:
+                strategy, ask = spread_strategy(session, ask, may_flood, is_large=True, may_chunk=False)
+                session.run(strategy.compiled, ask, batch, 0, 1)
             if session.space.outcome[0] == NEEDS_LABELS:
                 session.run(SPREADS[Scope.LABELS].compiled, ask, batch, 0, 1)
         finally:
             states.weight = own
         session.check(session.space.outcome[0])
     return out
+
+
+def touched_states(session: Session) -> Int32s:
+    """Return the states that the last search gave a weight, perhaps with repeats and with others beside them."""
+    states, chunks = session.work.states, session.work.chunks
+    if not chunks.count:
+        return np.array(states.touched[: states.count])
+    within = np.add.outer(np.arange(SIDE, dtype=np.int32) * session.grid.cols, np.arange(SIDE, dtype=np.int32))
+    return np.add.outer(chunks.corners[: chunks.count], within).reshape(-1)
 
 
 def by_cell(session: Session, weights: Floats, either_parity: bool) -> Floats:
@@ -106,9 +120,11 @@ def list_areas(session: Session, strategy: Strategy, ask: Ask, batch: Batch, fir
     if done - first > 1:  # one that fails ends the call; it is listed alone by the next
         return done - 1, ask
     start, budget = int(batch.starts[first]), float(batch.budgets[min(first, len(batch.budgets) - 1)])
-    session.check(int(outcomes[0]), start)
-    careful = more_careful(session, ask, budget) if ask.moves.most > 1 else ask
-    return first + 1, list_areas(session, SPREADS[Scope.LABELS], careful, session.trip(start, 0, budget), 0, 1)[1]
+    if session.check(int(outcomes[0]), start) == NEEDS_SEARCH:
+        careful = spread_strategy(session, ask, True, is_large=True, may_chunk=False)
+    else:
+        careful = SPREADS[Scope.LABELS], more_careful(session, ask, budget) if ask.moves.most > 1 else ask
+    return first + 1, list_areas(session, *careful, session.trip(start, 0, budget), 0, 1)[1]
 
 
 def reachable_cells(session: Session, ask: Ask, start: int, budget: float) -> Int32s:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..compiler.chunks import SIDE
 from ..compiler.jit import Kernel, Switch
 from ..indexes.base import Index
 from ..indexes.hubs import Hubs
@@ -17,7 +18,7 @@ from ..indexes.units import WholePrices
 from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
-from ..kernels.switches import AIMED, BARE, FLAT, FLOODING, LABELLED, LEADING, PROPOSING
+from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LEADING, PROPOSING, WHOLE
 from .runtime.session import Session
 
 
@@ -49,6 +50,7 @@ class Strategy:
         return self.kernel.variant(*self.switches)  # type: ignore[no-any-return,unused-ignore]
 
 
+_CHUNKS = (CHUNKED, WHOLE), (CHUNKED,)
 # Fastest first.
 ROUTES = (
     Strategy("hubs", find_routes, Scope.BARE, ThoroughHubs, (PROPOSING,)),
@@ -56,17 +58,20 @@ ROUTES = (
     Strategy("hubs", find_routes, Scope.GENERAL, ThoroughHubs, (LEADING,)),
     *(Strategy("hubs", find_routes, scope, Hubs) for scope in (Scope.BARE, Scope.FLAT)),
     *(Strategy("jump", find_routes, scope, Jumps) for scope in (Scope.BARE, Scope.FLAT)),
+    *(Strategy("chunks", find_routes, Scope.FLAT, Landmarks, more, also_serves=Scope.BARE) for more in _CHUNKS),
+    *(Strategy("chunks", find_routes, scope, None, more) for scope in (Scope.BARE, Scope.FLAT) for more in _CHUNKS),
     *(Strategy("landmarks", find_routes, scope, Landmarks) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
     Strategy("labels", find_routes, Scope.LABELS),
 )
+WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 SPREADS = {
     Scope.BARE: Strategy("dijkstra", spread, Scope.BARE),
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, FLOOD, *SPREADS.values())
+STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, FLOOD, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -83,6 +88,10 @@ def is_guided(ask: Ask) -> bool:
     return bool(len(ask.guide.costs) or len(ask.guide.weights))
 
 
+def has_room_for_chunks(session: Session) -> bool:
+    return session.graph.blueprint.is_flat and min(session.grid.rows, session.grid.cols) >= SIDE
+
+
 def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple[Strategy, Ask]]:
     """Yield those that serve a question, each with the question as it wants it."""
     shelf = session.engine.shelf
@@ -92,19 +101,31 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
     for strategy in ROUTES:
         if strategy.scope is not scope and strategy.also_serves is not scope:
             continue
+        if CHUNKED in strategy.more and not (may_use_index and has_room_for_chunks(session)):
+            continue
+        if WHOLE in strategy.more:
+            if ask.caution or not (units := shelf.fetch(WholePrices, session, may_take_a_pass=False)):
+                continue
+            ask = ask.but(units=units.view())
         if strategy.index is None:
             yield strategy, ask
         elif may_use_index and (index := shelf.fetch(strategy.index, session, may_take_a_pass=False)):
             yield strategy, ask.but(index=session.view(index))
 
 
-def spread_strategy(session: Session, ask: Ask, may_flood: bool, is_large: bool) -> tuple[Strategy, Ask]:
+def spread_strategy(
+    session: Session, ask: Ask, may_flood: bool, is_large: bool, may_chunk: bool = True
+) -> tuple[Strategy, Ask]:
     """Return the fastest that is exact for a question with no goal, and the question as it wants it."""
     if ask.teleports.uses or ask.moves.most > 1:
         return SPREADS[Scope.LABELS], ask
-    if ask.caution or ask.breath.lungs < math.inf or len(ask.moves.stop):
+    if ask.breath.lungs < math.inf or len(ask.moves.stop):
         return SPREADS[Scope.GENERAL], ask
-    if may_flood and (units := session.engine.shelf.fetch(WholePrices, session, is_large)):
-        return FLOOD, ask.but(units=units.view())
-    is_bare = session.graph.blueprint.is_flat and not (ask.has_crowd or session.grid.has_edges)
+    may_chunk = may_chunk and has_room_for_chunks(session)
+    if may_flood and not ask.caution and (may_chunk or not session.grid.has_special):
+        if units := session.engine.shelf.fetch(WholePrices, session, is_large):
+            return WHOLE_CHUNKS if may_chunk else FLOOD, ask.but(units=units.view())
+    if may_chunk:
+        return CHUNKS, ask
+    is_bare = session.graph.blueprint.is_flat and not (ask.caution or ask.has_crowd or session.grid.has_edges)
     return SPREADS[Scope.BARE if is_bare else Scope.GENERAL], ask

@@ -78,7 +78,7 @@ def _route(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     if not status:
         status = _write_answer(grid, work, ask, first)
     if has_to_look and status != PAUSED:
-        tidy(work, False)
+        tidy(grid, work, False)
     return status
 
 
@@ -107,6 +107,6 @@ def find_routes(grid: Grid, work: Work, ask: Ask, batch: Batch, first: int, last
         work.outcomes[number - first] = status if status else records.count - before
         effort += effort_so_far(work.meter) + 4 * (records.count - before)
         # A search that failed is worth hearing of at once: fresh regions may spare the rest.
-        if effort > SLICE or (records.count == before and not status and work.states.count):
+        if effort > SLICE or (records.count == before and not status and work.meter.expansions):
             break
     return number + 1

@@ -4,12 +4,13 @@ from ...compiler.jit import inline, kernel
 from ..ask import FROM_SEEDS, Ask, Batch
 from ..geometry.states import cell_in
 from ..grid import INF, Grid
+from ..output.gathering import gather_area, gather_weights
 from ..rules.budget import just_above
 from ..rules.crowd import may_end
 from ..search.exploring import explore, tidy
 from ..search.trips import SLICE, come_back, effort_so_far, set_out
 from ..status import FULL_FOUND, FULL_LABELS, PAUSED
-from ..switches import FLAT, FLOODING, LABELLED
+from ..switches import CHUNKED, FLAT, FLOODING, LABELLED
 from ..work import Work
 
 
@@ -72,9 +73,11 @@ def spread(grid: Grid, work: Work, ask: Ask, batch: Batch, first: int, last: int
                 if not (FLOODING and status == PAUSED and number > first):  # the areas before it would be lost
                     break
             if is_area and not status and not FLOODING:
-                status = _list_endings(grid, work, ask)
+                status = gather_area(grid, work, ask) if CHUNKED else _list_endings(grid, work, ask)
+            elif CHUNKED and not status:
+                gather_weights(grid, work, ask)
             if status != PAUSED:
-                tidy(work, True if FLOODING else not (is_area or status))
+                tidy(grid, work, True if FLOODING else not (status or (is_area and not CHUNKED)))
                 come_back(grid, work, ask)
         if PAUSED <= status < 0 and number == first:
             return status

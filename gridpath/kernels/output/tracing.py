@@ -13,7 +13,7 @@ from ..rules.stops import is_stop
 from ..rules.successors import list_hops
 from ..rules.ties import hitches_of, is_better
 from ..search.best_first import parent_of, rank_after, rank_of
-from ..switches import BARE, FLAT, LABELLED, SKIPPING
+from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, WHOLE
 from ..work import Path, Work
 
 
@@ -69,6 +69,9 @@ def _prepend_skip(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
 @inline
 def _equal_parent(grid: Grid, work: Work, ask: Ask, state: int, back: int) -> int:
     """Return the neighbour in the direction `back` if a step from it is as good as the parent's hop, else -1."""
+    if WHOLE:
+        other, units = state + grid.offset[back], work.states.units
+        return other if units[other] + ask.units.plane[state] == units[state] else -1
     states, (other, price) = work.states, take_step(grid, state, back, True)
     if not states.weight[other] < states.weight[state]:
         return -1
@@ -88,9 +91,9 @@ def _prepend_hop(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
     is_after_step = path.first < len(path.via) and not path.via[path.first] & KIND_MASK
     heading = 1 << straight_on(grid, state, direction_in(path.via[path.first]) ^ 1) if is_after_step else 0
     unbent = entries & heading & (axes if axes else -1)
-    others = entries & (axes | heading) & ~unbent
+    others = entries & (-1 if CHUNKED else axes | heading) & ~unbent
     while unbent | others:
-        back = lowest_bit(unbent if unbent else others & axes if others & axes else others)
+        back = lowest_bit(unbent if unbent else others & axes if others & axes else others & heading or others)
         unbent, others = 0, others & ~(1 << back)
         previous = _equal_parent(grid, work, ask, state, back)
         if previous >= 0:
@@ -115,7 +118,7 @@ def trace_best(grid: Grid, work: Work, ask: Ask) -> bool:
             end = labels.parent[end]
     else:
         open_path(path, end)
-        while has_room and parent_of(work.states, path.origin) != path.origin:
+        while has_room and path.origin != (work.trip.start if CHUNKED else parent_of(work.states, path.origin)):
             has_room = (
                 _prepend_skip(grid, work, ask, path.origin) if SKIPPING else _prepend_hop(grid, work, ask, path.origin)
             )

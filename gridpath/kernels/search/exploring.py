@@ -1,4 +1,4 @@
-"""Seeding one of the three loops, and running it until it ends or has to pause."""
+"""Seeding one of the four loops, and running it until it ends or has to pause."""
 
 from ...compiler.bits import lowest_bit
 from ...compiler.jit import inline
@@ -9,9 +9,10 @@ from ..rules.crowd import is_blocked
 from ..rules.hops import take_step
 from ..rules.squeezing import corner_count, is_stance
 from ..status import MOST_EFFORT, PAUSED, RESTART, TOO_MUCH_EFFORT
-from ..switches import AIMED, BARE, FLAT, FLOODING, LABELLED
+from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED
 from ..work import Work
 from .best_first import begin, clean, search, seed
+from .chunks import begin_chunks, end_chunks, search_chunks, seed_chunks
 from .enclosure import is_shut_in
 from .flood import begin_flood, pour, spread_flood
 from .labels import begin_labels, end_labels, search_labels, seed_label
@@ -32,7 +33,7 @@ def _may_seed(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
 @inline
 def _is_outbid(grid: Grid, work: Work, ask: Ask, cell: int) -> bool:
     """Return whether a step to another seed beats a seed's own value. Where every cell is a seed, most are."""
-    if AIMED or FLOODING or LABELLED or not len(ask.seeds.by_cell) or ask.breath.lungs < INF:
+    if AIMED or CHUNKED or FLOODING or LABELLED or not len(ask.seeds.by_cell) or ask.breath.lungs < INF:
         return False
     exits, values = grid.exits[cell], ask.seeds.by_cell
     while exits:
@@ -55,7 +56,9 @@ def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> No
     for layer in range(first, layers + 1, 1 if FLAT or ask.backward else 1 + grid.parity_bits):
         state = cell + layer * grid.cells
         if is_stance(grid, state) and _may_seed(grid, work, ask, state):
-            if FLOODING:
+            if CHUNKED:
+                seed_chunks(grid, work, ask, cell, weight)
+            elif FLOODING:
                 pour(grid, work, ask, cell, work.trip.start != FROM_SEEDS)
             elif LABELLED:
                 seed_label(grid, work, ask, state, weight)
@@ -66,7 +69,9 @@ def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> No
 @inline
 def _begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> None:
     work.states.count = work.meter.expansions = 0
-    if FLOODING:
+    if CHUNKED:
+        begin_chunks(grid, work, ask, bound)
+    elif FLOODING:
         begin_flood(work)
     elif LABELLED:
         begin_labels(work, ask, bound)
@@ -84,6 +89,8 @@ def _begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> Non
 
 @inline
 def _go_on(grid: Grid, work: Work, ask: Ask) -> int:
+    if CHUNKED:
+        return search_chunks(grid, work, ask)
     if FLOODING:
         if work.trip.start == FROM_SEEDS:  # each case is compiled by itself
             return spread_flood(grid, work, ask, False)
@@ -126,9 +133,11 @@ def explore(grid: Grid, work: Work, ask: Ask, bound: float) -> int:
 
 
 @inline
-def tidy(work: Work, keeps_weights: bool) -> None:
+def tidy(grid: Grid, work: Work, keeps_weights: bool) -> None:
     """Leave the workspace as the next search expects it."""
     if LABELLED:
         end_labels(work.labels)
-    if not keeps_weights:
+    if CHUNKED:
+        end_chunks(grid, work, keeps_weights)
+    elif not keeps_weights:
         clean(work.states)

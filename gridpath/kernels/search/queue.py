@@ -105,6 +105,15 @@ def pop(queue: Queue) -> tuple[float, int]:
     return queue.key[entry], queue.item[entry]
 
 
+@inline
+def peek(queue: Queue) -> int:
+    """Return the item that is likely to pop next, or -1 if that would take long to find."""
+    slot = queue.bucket & (RING - 1)
+    if queue.heads[slot] < 0:
+        slot = (slot + 1 + lowest_bit(shift_down(queue.filled[slot >> 6], slot & 63) >> 1)) & (RING - 1)
+    return queue.item[queue.heads[slot]] if queue.heads[slot] >= 0 else -1
+
+
 @helper
 def advance_by_weight(queue: Queue, weights: Float64s) -> None:
     """Leave an empty bucket, and sort the next so that the item of the greatest weight pops first."""

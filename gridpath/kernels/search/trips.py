@@ -29,7 +29,7 @@ def set_out(grid: Grid, work: Work, ask: Ask, batch: Batch, number: int) -> int:
     """Lift the mover off its start, until `come_back`. Return 0 or WRONG_CREATURE."""
     trip, meter, start = work.trip, work.meter, batch.starts[number]
     meter.quota -= effort_so_far(meter)
-    meter.fault = meter.expansions = meter.effort = work.states.count = 0
+    meter.fault = meter.expansions = meter.effort = work.states.count = work.chunks.count = 0
     meter.pause_at = _FIRST_PAUSE if AIMED else SLICE
     trip.start = cell_of_place(ask, start)
     trip.budget = batch.budgets[min(number, len(batch.budgets) - 1)]

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
+from ...compiler.chunks import SIDE, UNREACHED
 from ...kernels import work as parts
 from ...kernels.ask import Batch
 from ...kernels.grid import Box, Grid
 from ...kernels.output.records import RECORD
 from ...kernels.search.best_first import LANES
+from ...kernels.search.chunks import new_chunks
 from ...kernels.search.flood import BUCKETS
 from ...kernels.search.heap import new_heap
 from ...kernels.search.queue import new_queue
@@ -41,6 +43,7 @@ class Workspace:
             best=parts.Best(),
             states=parts.States(
                 weight=np.full(states, np.inf),
+                units=np.full(cells * (states == rows * cols), UNREACHED, np.uint16),
                 parent=_ints(states),
                 danger=np.empty(states),
                 hitches=np.empty(states, np.int64),
@@ -50,6 +53,7 @@ class Workspace:
             ),
             queue=new_queue(1 << 13),
             labels=parts.Labels(),
+            chunks=new_chunks(rows, cols),
             flood=parts.Flood(
                 seen=np.zeros(cells + 2 * cols + 3, np.uint8),
                 buckets=np.full(BUCKETS, -1, np.int32),
@@ -85,7 +89,7 @@ class Workspace:
             self._reserve_hops(4 * len(work.hops.state))
         elif full == FULL_PATH:
             # The search has to be made again, so make room for a path through all that it saw.
-            seen = min(max(work.states.count, work.labels.count), _MOST_KEPT_ITEMS // 2)
+            seen = min(max(work.states.count, work.labels.count, SIDE * SIDE * work.chunks.count), _MOST_KEPT_ITEMS // 2)
             self._reserve_path(max(4 * len(work.path.via), seen))
             if seen > len(self.records) // RECORD.itemsize:
                 self.reserve_records(seen)

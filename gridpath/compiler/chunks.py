@@ -1,0 +1,324 @@
+"""Vector instructions for a *chunk*: 8 × 8 items of a plane, from `corner` on, in rows that are `cols` apart.
+
+Its values are floats, or 16-bit whole numbers of which the greatest stands for infinity. Each function is written
+plainly too. That twin says what it means, and runs when the JIT is off or bounds are checked.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+
+from .bits import shift_up
+from .bundle import Bytes, Float64s
+from .intrinsics import instruction_on_any
+from .jit import inline
+from .settings import CHECKS_BOUNDS, INTERPRETED
+from .vectors import DOUBLE, LONG, SHORT, Vector, either, fixed_point, joined, load, prefetch, repeated, transposed
+
+F = TypeVar("F", bound=Callable[..., Any])
+SIDE = 8
+UNREACHED = 0xFFFF
+MOST_ON_A_RIM = UNREACHED - 256 * SIDE * SIDE  # from a whole number up to this, nothing in a chunk can overflow
+OVERFLOWED = -1
+_INF = float("inf")
+_LAST = SIDE - 1
+_NW, _SE, _NE, _SW, _N, _S, _W, _E = range(8)
+# By direction of a sweep and by lane that a step comes from: the direction of that neighbour, along rows and columns.
+_SOURCES = {
+    1: {-1: (_NW, _NW), 0: (_N, _W), 1: (_NE, _SW)},
+    -1: {-1: (_SW, _NE), 0: (_S, _E), 1: (_SE, _SE)},
+}
+_ROW, _COLUMN, _OFFSETS = 0, 1, (0, -1, 1)
+# Lines and directions. Each step waits for the one before it, so the two sweeps take turns.
+_SWEEPS = [turn for line in range(1, SIDE) for turn in ((line, 1), (_LAST - line, -1))]
+
+
+def _vectorised(emit: Callable[..., Any]) -> Callable[[F], F]:
+    return inline if CHECKS_BOUNDS or INTERPRETED else instruction_on_any(emit)
+
+
+@inline
+def cell_in_chunk(corner: int, cols: int, bit: int) -> int:
+    return corner + (bit >> 3) * cols + (bit & _LAST)
+
+
+@inline
+def bit_on_rim(place: int) -> int:
+    """The *rim* has 32 places: the top row, the left column, the bottom row and the right column."""
+    along, across = place & _LAST, _LAST * (place >> 4)
+    return SIDE * along + across if place & SIDE else SIDE * across + along
+
+
+def _starts(builder: Any, corner: Any, cols: Any) -> list[Any]:
+    return [builder.add(corner, builder.mul(cols, LONG(row))) for row in range(SIDE)]
+
+
+def _rows(builder: Any, plane: Any, corner: Any, cols: Any) -> list[Vector]:
+    return [load(builder, plane, start, SIDE) for start in _starts(builder, corner, cols)]
+
+
+def _both_ways(rows: list[Vector]) -> list[Vector]:
+    """Put each column beside the row of its number, so that one sweep goes both down and across."""
+    return [joined(pair) for pair in zip(rows, transposed(rows), strict=True)]
+
+
+def _from_lane(line: Vector, offset: int) -> Vector:
+    lanes = [lane + offset if 0 <= (lane & _LAST) + offset < SIDE else line.lanes for lane in range(line.lanes)]
+    return line.pick(lanes, line.like(0)) if offset else line
+
+
+def _step_costs(
+    builder: Any, backward: Any, masks: list[Vector], prices: dict[int, list[Vector]], axes: tuple[int, ...]
+) -> list[Vector]:
+    """Return what each step of the sweeps costs, in their order. One that is not legal costs infinity.
+
+    `prices` is by the lane that a step comes from. Each eight lanes are a row or a column, as `axes` says.
+    """
+
+    def cost(line: int, sweep: int, offset: int, backward: bool) -> Vector:
+        price = _from_lane(prices[offset][line - sweep], offset) if backward else prices[offset][line]
+        bits = [(0 <= lane + offset < SIDE) << _SOURCES[sweep][offset][axis] for axis in axes for lane in range(SIDE)]
+        return masks[line].has(bits).choose(price, price.infinity)
+
+    def costs(backward: bool) -> list[Vector]:
+        return [cost(line, sweep, offset, backward) for line, sweep in _SWEEPS for offset in prices]
+
+    return either(builder, backward, lambda: costs(True), lambda: costs(False))
+
+
+def _swept(lines: list[Vector], costs: list[Vector]) -> list[Vector]:
+    lines, steps, offsets = list(lines), iter(costs), _OFFSETS[: len(costs) // len(_SWEEPS)]
+    for line, sweep in _SWEEPS:
+        for offset in offsets:
+            lines[line] = lines[line].least(_from_lane(lines[line - sweep], offset) + next(steps))
+    return lines
+
+
+def _settle_whole(builder: Any, rows: list[Vector], masks: list[Vector], prices: list[Vector], backward: Any) -> Any:
+    """A register has room for a row and a column. Return the rim as it was, and the rows and the rim as they are."""
+    packed = _both_ways([mask | price.cast(SHORT) << 8 for mask, price in zip(masks, prices, strict=True)])
+    prices = [line >> 8 for line in packed]
+    masks = [price.equals(0).choose(line.like(0), line) for price, line in zip(prices, packed, strict=True)]
+    costs = _step_costs(builder, backward, masks, dict.fromkeys(_OFFSETS, prices), (_ROW, _COLUMN))
+
+    def step(lines: list[Vector]) -> list[Vector]:
+        lines, halves_swapped = _swept(lines, costs), [*range(SIDE, 2 * SIDE), *range(SIDE)]
+        return [line.least(other.pick(halves_swapped)) for line, other in zip(lines, transposed(lines), strict=True)]
+
+    before = _both_ways(rows)
+    after = fixed_point(builder, before, step, Vector.differs)
+    return joined(before[::_LAST]), [line.split(SIDE)[0] for line in after], joined(after[::_LAST])
+
+
+def _settle_floats(
+    builder: Any, rows: list[Vector], masks: list[Vector], prices: list[Vector], backward: Any, *terms: Any
+) -> Any:
+    """There are no registers to spare, so columns take their turn after the rows, and leave the diagonals to them."""
+    diagonal, dangers, caution, slack = terms
+    wide = [mask.cast(LONG) for mask in masks]
+    turned = [mask.cast(LONG) for mask in transposed(masks)]
+    plain = [*prices, *(price * diagonal for price in prices)]
+
+    def with_danger() -> list[Vector]:
+        return [price + danger * caution for price, danger in zip(plain, 2 * dangers(), strict=True)]
+
+    weights = either(builder, builder.fcmp_ordered("!=", caution, DOUBLE(0)), with_danger, lambda: plain)
+    straight, slanted, across = weights[:SIDE], weights[SIDE:], transposed(weights[:SIDE])
+
+    def unless_closed(masks: list[Vector], prices: list[Vector]) -> list[Vector]:
+        """Going forward, such a cell's own price is enough."""
+        closed = (price.equals(_INF).choose(mask.like(0), mask) for price, mask in zip(prices, masks, strict=True))
+        return either(builder, backward, lambda: list(closed), lambda: masks)
+
+    down = _step_costs(builder, backward, unless_closed(wide, prices), {0: straight, -1: slanted, 1: slanted}, (_ROW,))
+    along = _step_costs(builder, backward, unless_closed(turned, across), {0: across}, (_COLUMN,))
+
+    def step(lines: list[Vector]) -> list[Vector]:
+        return transposed(_swept(transposed(_swept(lines, down)), along))
+
+    after = fixed_point(builder, rows, step, lambda new, old: new + slack < old)
+    return joined(_both_ways(rows)[::_LAST]), after, joined(_both_ways(after)[::_LAST])
+
+
+def _emit_settle(builder: Any, values: Any, rim: Any, corner: Any, cols: Any, *terrain: Any) -> Any:
+    masks, barred, prices, diagonal, dangers, caution, backward, slack = terrain
+    rows, prices, masks = (_rows(builder, plane, corner, cols) for plane in (values, prices, masks))
+    masks, is_whole = [row.cast(SHORT) for row in masks], rows[0].item == SHORT
+
+    def unbarred(row: int) -> Vector:
+        bits = masks[row].like(builder.trunc(builder.lshr(barred, LONG(SIDE * row)), SHORT))
+        return bits.has([1 << lane for lane in range(SIDE)]).choose(bits.like(0), masks[row])
+
+    has_barred = builder.icmp_unsigned("!=", barred, LONG(0))
+    legal = either(builder, has_barred, lambda: [unbarred(row) for row in range(SIDE)], lambda: masks)
+    if is_whole:
+        old, rows, new = _settle_whole(builder, rows, legal, prices, backward)
+    else:
+        terms = diagonal, lambda: _rows(builder, dangers, corner, cols), caution, slack
+        old, rows, new = _settle_floats(builder, rows, legal, prices, backward, *terms)
+    for row, start in zip(rows, _starts(builder, corner, cols), strict=True):
+        row.store(values, start)
+    has_fallen = new.differs(old) if is_whole else new + slack < old
+    has_fallen.choose(new, new.infinity).store(rim, LONG(0))
+    if is_whole:
+        return builder.select((has_fallen & (new.like(MOST_ON_A_RIM) < new)).any(), LONG(OVERFLOWED), has_fallen.bits())
+    return has_fallen.bits()
+
+
+@_vectorised(lambda builder, is_whole, *operands: _emit_settle(builder, *operands))
+def settle(
+    is_whole: bool,
+    values: Any,
+    rim: Any,
+    corner: int,
+    cols: int,
+    masks: Bytes,
+    barred: int,
+    prices: Any,
+    diagonal: float,
+    dangers: Float64s,
+    caution: float,
+    backward: bool,
+    slack: float,
+) -> int:
+    """Lower a chunk's values by the steps within it, until none falls by more than `slack`.
+
+    A cell's mask has the directions that its value may come from, unless it has no price or its bit is `barred`. A step
+    weighs its length × price + caution × danger, of the cell that takes the value or, backward, gives it.
+
+    `rim` gets the values that fell there, and infinity for the rest. Return a bit for each of those, or OVERFLOWED.
+    """
+    unreached, has_fallen, fallen = UNREACHED if is_whole else _INF, True, 0
+    for place in range(4 * SIDE):
+        rim[place] = values[cell_in_chunk(corner, cols, bit_on_rim(place))]
+    while has_fallen:
+        has_fallen = False
+        for bit in range(SIDE * SIDE):
+            cell = cell_in_chunk(corner, cols, bit)
+            for direction in range(8 if 0 < prices[cell] < _INF and not (barred >> bit) & 1 else 0):
+                down, across = (-1, 1, -1, 1, -1, 1, 0, 0)[direction], (-1, 1, 1, -1, 0, 0, -1, 1)[direction]
+                if (masks[cell] >> direction) & 1 and 0 <= (bit >> 3) + down < SIDE and 0 <= (bit & 7) + across < SIDE:
+                    other = cell + down * cols + across
+                    paid = other if backward else cell
+                    weight = float(prices[paid]) * (diagonal if direction < _N else 1.0)
+                    weight = values[other] + (weight + (caution * dangers[paid] if caution else 0.0))
+                    if weight < values[cell]:
+                        has_fallen |= weight + slack < values[cell]
+                        values[cell] = weight
+    for place in range(4 * SIDE):
+        value = values[cell_in_chunk(corner, cols, bit_on_rim(place))]
+        is_new = value + slack < rim[place]
+        if is_new and is_whole and value > MOST_ON_A_RIM:
+            return OVERFLOWED
+        rim[place], fallen = value if is_new else unreached, fallen | int(is_new) << place
+    return fallen
+
+
+def _emit_keys(builder: Any, _: Any, rim: Any, keys: Any, unit: Any, rate: Any, second: Any, *frame: Any) -> Any:
+    sides = load(builder, rim, LONG(0), 4 * SIDE)
+    if sides.item == SHORT:
+        sides = sides.equals(UNREACHED).choose(repeated(builder, DOUBLE(_INF), 4 * SIDE), sides.cast(DOUBLE) * unit)
+
+    def gaps(first: Any, last: Any) -> Vector:
+        low, high = (repeated(builder, builder.sitofp(end, DOUBLE), SIDE) for end in (first, last))
+        places = low.like(list(range(SIDE)))
+        return (low - places).greatest(places - high).greatest(low.like(0))
+
+    def aimed() -> list[Vector]:
+        down, across = gaps(*frame[:2]), gaps(*frame[2:])
+        along = joined([across, down, across, down])
+        beside = down.pick([lane for lane in (0, SIDE, _LAST, SIDE + _LAST) for _ in range(SIDE)], across)
+        return [sides + (along.greatest(beside) + along.least(beside) * second) * rate]
+
+    [sides] = either(builder, builder.fcmp_ordered("!=", rate, DOUBLE(0)), aimed, lambda: [sides])
+    corners, least = sides.pick([0, 2 * SIDE + _LAST, _LAST, 2 * SIDE]), sides
+    for width in (4, 2, 1):
+        firsts = [2 * width * side + lane for side in range(4) for lane in range(width)]
+        least = least.pick(firsts).least(least.pick([lane + width for lane in firsts]))
+    joined([corners, least.pick([0, 2, 1, 3])]).store(keys, LONG(0))
+    return LONG(0)
+
+
+@_vectorised(_emit_keys)
+def find_keys(
+    is_whole: bool,
+    rim: Any,
+    keys: Float64s,
+    unit: float,
+    rate: float,
+    second: float,
+    top: int,
+    bottom: int,
+    left: int,
+    right: int,
+) -> int:
+    """Give each of the eight directions the least key on that side or corner of the rim.
+
+    A key is a value in units, plus `rate` times the distance to a frame, whose bounds count from the chunk's corner.
+    """
+    for direction in range(8):
+        keys[direction] = _INF
+    for place in range(4 * SIDE):
+        row, col = bit_on_rim(place) >> 3, bit_on_rim(place) & _LAST
+        down, across = max(max(top - row, row - bottom), 0), max(max(left - col, col - right), 0)
+        if not (is_whole and rim[place] == UNREACHED):
+            note_key(keys, place, rim[place] * unit + (max(down, across) + min(down, across) * second) * rate)
+    return 0
+
+
+@inline
+def note_key(keys: Float64s, place: int, key: float) -> None:
+    """Lower the keys of the directions that a place on the rim faces."""
+    side = _N + (place >> 4) + 2 * ((place >> 3) & 1)
+    keys[side] = min(keys[side], key)
+    if not place & SIDE and (place + 1) & _LAST < 2:
+        keys[(_NW, _NE, _SW, _SE)[(place >> 3) + (place & 1)]] = key
+
+
+def _emit_below(builder: Any, values: Any, corner: Any, cols: Any, bound: Any) -> Any:
+    chunk = joined(_rows(builder, values, corner, cols))
+    return (chunk < repeated(builder, builder.fptoui(bound, SHORT) if chunk.item == SHORT else bound, SIDE**2)).bits()
+
+
+@_vectorised(_emit_below)
+def cells_below(values: Any, corner: int, cols: int, bound: float) -> int:
+    """Return a bit for each cell whose value is below one that the plane could hold."""
+    bits = 0
+    for bit in range(SIDE * SIDE):
+        bits |= shift_up(int(values[cell_in_chunk(corner, cols, bit)] < bound), bit)
+    return bits
+
+
+@_vectorised(lambda builder, *where: joined(_rows(builder, *where)).differs(0).bits())
+def nonzero_cells(plane: Any, corner: int, cols: int) -> int:
+    bits = 0
+    for bit in range(SIDE * SIDE):
+        bits |= shift_up(int(plane[cell_in_chunk(corner, cols, bit)] != 0), bit)
+    return bits
+
+
+def _emit_wipe(builder: Any, _: Any, values: Any, corner: Any, cols: Any) -> Any:
+    for start in _starts(builder, corner, cols):
+        load(builder, values, start, SIDE).infinity.store(values, start)
+    return LONG(0)
+
+
+@_vectorised(_emit_wipe)
+def wipe(is_whole: bool, values: Any, corner: int, cols: int) -> int:
+    for bit in range(SIDE * SIDE):
+        values[cell_in_chunk(corner, cols, bit)] = UNREACHED if is_whole else _INF
+    return 0
+
+
+def _emit_prefetch(builder: Any, plane: Any, corner: Any, cols: Any) -> Any:
+    for start in _starts(builder, corner, cols):
+        prefetch(builder, plane, start)
+        if load(builder, plane, start, 1).item == DOUBLE:  # such a row seldom lies in one line of the cache
+            prefetch(builder, plane, builder.add(start, LONG(_LAST)))
+    return corner
+
+
+@_vectorised(_emit_prefetch)
+def prefetch_chunk(plane: Any, corner: int, cols: int) -> int:
+    return corner
