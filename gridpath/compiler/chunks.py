@@ -7,8 +7,6 @@ plainly too. That twin says what it means, and runs when the JIT is off or bound
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llvmlite import ir
-
 from .bits import shift_up
 from .bundle import Bytes, Float64s
 from .intrinsics import instruction_on_any

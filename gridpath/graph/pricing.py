@@ -223,7 +223,7 @@ def _summarise(grid: Grid) -> None:
     lead = grid.unusual = grid.bargains = 0
     grid.low_price = INF
     for number in range(_SAMPLE):
-        price = grid.price[number * 0x9E3779B1 % grid.cells]
+        price = grid.price[(number * 0x9E3779B1 & 0xFFFFFFFF) * grid.cells >> 32]
         if price < INF:
             grid.usual_price, grid.low_price = grid.usual_price if lead else price, min(grid.low_price, price)
             lead += 1 if price == grid.usual_price else -1
@@ -285,11 +285,11 @@ def price_positions(grid: Grid, prices: PriceList, box: Box) -> None:
 
 @kernel
 def price_bare_layer(grid: Grid, layer: BareLayer, box: Box) -> None:
-    everything = _is_everything(grid, box)
+    everything, prices, costs, scale = _is_everything(grid, box), grid.price, layer.costs, layer.scale
     for line in range(1 if everything else box.row_1 - box.row_0):
         cells = range(grid.cells) if everything else line_of(grid, window_of(box), line)
         _count_prices(grid, range(0) if everything else cells, -1)
         for cell in cells:
-            grid.price[cell] = layer.costs[cell] * layer.scale if layer.costs[cell] else INF
+            prices[cell] = max(costs[cell] * scale, 0.0 if costs[cell] else INF)
         _count_prices(grid, range(0) if everything else cells, 1)
     _finish(grid, everything)

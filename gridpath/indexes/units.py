@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ..compiler.bundle import Bundle, Bytes, bundle
-from ..compiler.jit import kernel
+from ..compiler.bits import bits_of
+from ..compiler.bundle import Bundle
+from ..compiler.jit import inline, kernel
 from ..graph.graph import Graph
 from ..kernels.ask import Units
 from ..kernels.geometry.cells import line_count, line_of, window_of
@@ -16,70 +17,77 @@ from ..kernels.search.flood import BUCKETS
 from .base import Changes, Index, Site
 
 _WHOLE = 1e-13  # relative: a price this close to a multiple is that multiple
+_MISFIT = BUCKETS - 1  # in the plane, for a price that is no such multiple
+_RUN = 2048  # cells
 
 
-@bundle
-class Misfits(Bundle):
-    """Positions whose price is no such multiple."""
-
-    plane: Bytes
-    count: int
-    price: float  # of one of them
+@inline
+def _convert_run(grid: Grid, units: Units, cells: range) -> int:
+    """Return how many more misfits there are. It has no branches, so that it runs in vector registers."""
+    prices, plane, unit, per_unit, more = grid.price, units.plane, units.unit, 1 / units.unit, 0
+    for cell in cells:
+        price = prices[cell]
+        rounded = min(price * per_unit, _MISFIT) + 2.0**52  # its lowest bits are the nearest whole number
+        fits = abs((rounded - 2.0**52) * unit - price) <= _WHOLE * price
+        count = (bits_of(rounded) if fits else _MISFIT) & _MISFIT if price < INF else 0
+        more += (count == _MISFIT) - (plane[cell] == _MISFIT)
+        plane[cell] = count
+    for cell in cells if grid.levels > 1 else range(0):  # up and down must cost the same
+        for other_kind in range(grid.cells + cell, len(prices), grid.cells):
+            if prices[cell] != prices[other_kind] and max(prices[cell], prices[other_kind]) < INF:
+                more += plane[cell] != _MISFIT
+                plane[cell] = _MISFIT
+    return more
 
 
 @kernel
-def convert_prices(grid: Grid, units: Units, misfits: Misfits, box: Box, stop_at_misfit: bool) -> None:
-    per_unit = 1 / units.unit
-    for line in range(line_count(window_of(box))):
-        for cell in line_of(grid, window_of(box), line):
-            price = grid.price[cell]
-            count = int(min(price * per_unit + 0.5, BUCKETS))
-            fits = count < BUCKETS and abs(count * units.unit - price) <= _WHOLE * price
-            for other_kind in range(grid.cells + cell, len(grid.price), grid.cells):  # up and down must cost the same
-                fits = fits and (grid.price[other_kind] == price or grid.price[other_kind] == INF)
-            units.plane[cell] = count if fits else 0
-            misfit = int(not fits and price < INF)
-            if misfit != misfits.plane[cell]:
-                misfits.count += misfit - misfits.plane[cell]
-                misfits.plane[cell], misfits.price = misfit, price
-                if stop_at_misfit:
-                    return
+def convert_prices(grid: Grid, units: Units, box: Box, stop_at_misfit: bool) -> int:
+    """Return how many more misfits there are or, to stop at them, the number of cells up to the end of their run."""
+    more, window = 0, window_of(box)
+    for line in range((grid.cells + _RUN - 1) // _RUN if stop_at_misfit else line_count(window)):
+        end = min((line + 1) * _RUN, grid.cells)
+        more += _convert_run(grid, units, range(line * _RUN, end) if stop_at_misfit else line_of(grid, window, line))
+        if more and stop_at_misfit:
+            return end
+    return more
 
 
 class WholePrices(Index):
     kernels = ((convert_prices, ()),)
 
-    def __init__(self, graph: Graph, units: Units, misfits: Misfits) -> None:
-        self._graph, self._units, self._misfits = graph, units, misfits
+    def __init__(self, grid: Grid, units: Units) -> None:
+        self._grid, self._units, self._misfits = grid, units, 0
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
-        return grid.steps_are_equal and not graph.blueprint.grid.has_special and grid.size == 1 and 1e-300 < grid.cheapest < INF
+        return (
+            grid.steps_are_equal
+            and not graph.blueprint.grid.has_special
+            and grid.size == 1
+            and 1e-300 < grid.cheapest < INF
+        )
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
         grid = site.graph.grid
-        units = Units(plane=np.empty(grid.cells, np.uint8), unit=grid.cheapest)
-        while True:
-            misfits = Misfits(plane=np.zeros(grid.cells, np.uint8))
-            convert_prices(grid, units, misfits, site.graph.blueprint.everything, True)
-            if not misfits.count:
-                return cls(site.graph, units, misfits)
-            ratio = min(misfits.price / units.unit, BUCKETS)
-            parts = Fraction(ratio).limit_denominator(BUCKETS).denominator
-            if parts == 1 or ratio * parts >= BUCKETS:
+        units = Units(plane=np.zeros(grid.cells, np.uint8), unit=grid.cheapest)
+        while converted := convert_prices(grid, units, site.graph.blueprint.everything, True):
+            ratio = min(grid.price[units.plane[:converted].argmax()] / units.unit, _MISFIT)
+            parts = Fraction(ratio).limit_denominator(_MISFIT).denominator
+            if parts == 1 or ratio * parts >= _MISFIT:
                 return None
-            units.unit /= parts
+            units.plane[:converted], units.unit = 0, units.unit / parts
             yield 0.0
+        return cls(grid, units)
 
     def follow(self, site: Site, changes: Changes) -> bool:
         for box in changes.boxes:
-            convert_prices(self._graph.grid, self._units, self._misfits, box, False)
+            self._misfits += convert_prices(self._grid, self._units, box, False)
         return True
 
     def applies(self) -> bool:
-        return not self._misfits.count
+        return not self._misfits
 
     def view(self) -> Bundle:
         return self._units

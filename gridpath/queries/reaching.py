@@ -7,21 +7,22 @@ import numpy as np
 from ..kernels.ask import Ask, Batch
 from ..model import InvalidValueError, checking, planes
 from .places import cell_at, cells_at, read_place, read_places
-from .results.area import Area, Areas, Chunk, Terms
+from .results.area import Area, Areas, Listing, Terms
 from .runtime.batches import check_result_size, run_batch
 from .runtime.session import Session
 from .runtime.snapshots import WorldSnapshot
 from .spreading import area_strategy, list_areas
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
 
-_CHUNK_CELLS = 1 << 17  # small enough to stay in cache until it is copied out
+_FEW_CELLS = 1 << 17  # so many stay in cache until they are copied out. More are found in the result's own arrays
+_MANY_CELLS = 1 << 23
 
 
 def reach(session: Session, snapshot: WorldSnapshot, start: Any, budget: Any, moves: Any, stop: Any, *leg: Any) -> Area:
     origin, budget = read_place(session, start, "The start"), check_budget(budget, session.engine.mover.pace)
     ask, terms = _read_terms(session, snapshot, continued(session, session.asks.travelling, *leg), moves, stop)
     _, ask = list_areas(session, *area_strategy(session, ask, budget, False), session.trip(origin, 0, budget), 0, 1)
-    return Area(terms, origin, cell_at(session, origin), budget, _copy_found(session, ask))
+    return Area(terms, origin, cell_at(session, origin), budget, _take_found(session, ask, False))
 
 
 def reach_many(
@@ -32,21 +33,26 @@ def reach_many(
     budgets = _check_budgets(budget, count, session.engine.mover.pace)
     ask, terms = _read_terms(session, snapshot, session.asks.travelling, moves, stop)
     strategy, ask = area_strategy(session, ask, float(budgets.max(initial=0)), 256 * count > session.grid.cells)
-    batch, sizes, cells = Batch(starts=origins, budgets=budgets), np.zeros(count, np.int32), 0
-    chunks: dict[int, Chunk] = {}
+    batch, sizes, cells, areas = Batch(starts=origins, budgets=budgets), np.zeros(count, np.int32), 0, 0
+    parts: dict[int, Listing] = {}
 
     def job(own: Session, first: int, last: int) -> int:
-        nonlocal cells
-        if len(own.work.found.cell) < _CHUNK_CELLS:
-            own.space.reserve_found(_CHUNK_CELLS)
+        nonlocal cells, areas
+        if len(own.work.found.cell) < _FEW_CELLS:
+            own.space.reserve_found(_FEW_CELLS)
+        kept, expected = own.work.found, min(int(1.1 * (last - first) * cells / max(areas, 1)), _MANY_CELLS)
+        if is_handed_over := expected > _FEW_CELLS:
+            own.space.reserve_found(expected)
         done, served = list_areas(own, strategy, ask, batch, first, last)
-        cells += own.work.found.count
+        cells, areas = cells + own.work.found.count, areas + done - first
         check_result_size(cells)
-        sizes[first:done], chunks[first] = own.work.outcomes[: done - first], _copy_found(own, served)
+        sizes[first:done], parts[first] = own.work.outcomes[: done - first], _take_found(own, served, is_handed_over)
+        if is_handed_over:
+            own.work.found = kept
         return done
 
     run_batch(session, count, workers, job)
-    return Areas(terms, origins, cells_at(session, origins), budgets, sizes, chunks)
+    return Areas(terms, origins, cells_at(session, origins), budgets, sizes, parts)
 
 
 def _read_terms(session: Session, snapshot: WorldSnapshot, ask: Ask, moves: Any, stop: Any) -> tuple[Ask, Terms]:
@@ -58,14 +64,14 @@ def _read_terms(session: Session, snapshot: WorldSnapshot, ask: Ask, moves: Any,
     )
 
 
-def _copy_found(session: Session, ask: Ask) -> Chunk:
+def _take_found(session: Session, ask: Ask, is_handed_over: bool) -> Listing:
     found = session.work.found
-    cells, costs = np.array(found.cell[: found.count]), np.array(found.value[: found.count])
+    copy = not is_handed_over or 4 * found.count < 3 * len(found.cell)
+    cells, costs = np.array(found.cell[: found.count], copy=copy), np.array(found.value[: found.count], copy=copy)
     if ask.moves.most == 1:
-        return Chunk(cells, costs)
-    return Chunk(
-        cells, costs, np.array(found.moves[: found.count]), ask.breath.band_width > 0 == ask.breath.most_labels
-    )
+        return Listing(cells, costs)
+    moves = np.array(found.moves[: found.count], copy=copy)
+    return Listing(cells, costs, moves, ask.breath.band_width > 0 == ask.breath.most_labels)
 
 
 def _check_budgets(budget: Any, count: int, pace: float) -> Any:

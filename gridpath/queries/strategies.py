@@ -58,9 +58,14 @@ ROUTES = (
     Strategy("hubs", find_routes, Scope.GENERAL, ThoroughHubs, (LEADING,)),
     *(Strategy("hubs", find_routes, scope, Hubs) for scope in (Scope.BARE, Scope.FLAT)),
     *(Strategy("jump", find_routes, scope, Jumps) for scope in (Scope.BARE, Scope.FLAT)),
-    *(Strategy("chunks", find_routes, Scope.FLAT, Landmarks, more, also_serves=Scope.BARE) for more in _CHUNKS),
-    *(Strategy("chunks", find_routes, scope, None, more) for scope in (Scope.BARE, Scope.FLAT) for more in _CHUNKS),
-    *(Strategy("landmarks", find_routes, scope, Landmarks) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
+    *(
+        Strategy("chunks", find_routes, scope, index, more)
+        for index in (Landmarks, None)
+        for scope in (Scope.BARE, Scope.FLAT)
+        for more in _CHUNKS
+    ),
+    Strategy("landmarks", find_routes, Scope.FLAT, Landmarks, also_serves=Scope.BARE),
+    Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
     Strategy("labels", find_routes, Scope.LABELS),
 )
@@ -98,19 +103,23 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
     if regions := shelf.get(Regions):
         ask = ask.but(regions=regions.view())
     may_use_index = session.uses_indexes and not is_guided(ask) and ask.goal.kind <= AT_MARKS
+    may_chunk = may_use_index and has_room_for_chunks(session)
     for strategy in ROUTES:
-        if strategy.scope is not scope and strategy.also_serves is not scope:
+        kind, asked = strategy.index, ask
+        if (strategy.scope is not scope and strategy.also_serves is not scope) or (
+            kind and (not may_use_index or (kind.needs_preparing and kind not in shelf.built))
+        ):
             continue
-        if CHUNKED in strategy.more and not (may_use_index and has_room_for_chunks(session)):
+        if CHUNKED in strategy.more and not may_chunk:
             continue
         if WHOLE in strategy.more:
             if ask.caution or not (units := shelf.fetch(WholePrices, session, may_take_a_pass=False)):
                 continue
-            ask = ask.but(units=units.view())
-        if strategy.index is None:
-            yield strategy, ask
-        elif may_use_index and (index := shelf.fetch(strategy.index, session, may_take_a_pass=False)):
-            yield strategy, ask.but(index=session.view(index))
+            asked = ask.but(units=units.view())
+        if kind is None:
+            yield strategy, asked
+        elif index := shelf.fetch(kind, session, may_take_a_pass=False):
+            yield strategy, asked.but(index=session.view(index))
 
 
 def spread_strategy(

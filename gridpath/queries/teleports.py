@@ -11,7 +11,7 @@ from ..model import InvalidValueError
 from ..model.cells import Cell, cell_of
 from .given import falling, given_steps
 from .places import cell_at, read_known_start, read_place
-from .results.area import Area, Chunk, Terms
+from .results.area import Area, Listing, Terms
 from .runtime.session import Session
 from .runtime.snapshots import WorldSnapshot
 
@@ -46,7 +46,7 @@ def teleport_targets(session: Session, snapshot: WorldSnapshot, start: Any) -> A
     origin, ask = _read_start(session, start), session.asks.travelling
     session.run(try_teleports, ask, session.trip(origin), -1)
     cells = np.unique(np.asarray(session.work.found.cell[: session.work.found.count]))
-    chunk = Chunk(cells, np.full(len(cells), ask.teleports.cost))
+    chunk = Listing(cells, np.full(len(cells), ask.teleports.cost))
     return Area(Terms(snapshot, {}, moves=0), origin, cell_at(session, origin), 0.0, chunk)
 
 

@@ -15,7 +15,7 @@ from .scan import JUMPING
 from .tables import NUDGE, mark_jumps, new_tables
 
 _NO_CROWD, _NOT_STIRRED = Crowd(), Stirred()
-_CELLS_FOR_EACH_UNUSUAL, _CELLS_FOR_EACH_ROUGH, _CELLS_FOR_EACH_SPECK = 16, 3, 15  # with fewer, plain A* is as fast
+_CELLS_FOR_EACH_UNUSUAL = 16  # with fewer, plain A* is as fast
 
 
 class Jumps(Index):
@@ -54,8 +54,12 @@ class Jumps(Index):
         return grid.usual_price == self._tables.price
 
     def applies(self) -> bool:
-        tables, cells = self._tables, self._grid.cells
-        is_cluttered = tables.rough * _CELLS_FOR_EACH_ROUGH > cells or tables.specks * _CELLS_FOR_EACH_SPECK > cells
+        """Each blemish starts new scans across the open ground around it, which is wider where forks are few."""
+        tables, cells = self._tables, self._tables.open_cells
+        if self._grid.steps_are_equal:  # the chunks count in whole units, and are three times as fast
+            is_cluttered = tables.specks * 500 > cells or tables.rough * cells * 20 > tables.forks**2
+        else:
+            is_cluttered = tables.specks * 20 > cells or tables.rough * 16 > cells
         return not (tables.misfits or is_cluttered)
 
     def view(self) -> Bundle:

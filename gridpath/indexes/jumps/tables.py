@@ -19,7 +19,7 @@ from ...kernels.rules.crowd import FOES
 # exactly one of those, it is nudged, by so little that no route has enough diagonals for that to add up to a grain.
 NUDGE = 2.0**-28
 GRAINS = 3600  # in the usual price. With a nudge, a price that is no whole number of them is a *misfit*
-ROUGH, BLEMISH, MISFIT, SPECK = 1 << 8, 1 << 9, 1 << 10, 1 << 11  # in a cell's pattern, above its exits
+ROUGH, BLEMISH, MISFIT, SPECK, OPEN = (1 << bit for bit in range(8, 13))  # in a cell's pattern, above its exits
 PATTERNS = 2 * ROUGH
 
 
@@ -36,6 +36,8 @@ class JumpTables(Bundle):
     rough: int  # cells
     misfits: int
     specks: int
+    open_cells: int
+    forks: int  # of a run, for each of the four directions
 
 
 def nudged_diagonal(grid: Grid) -> float:
@@ -96,7 +98,7 @@ def _is_speck(grid: Grid, cell: int) -> bool:
 def _blemish(grid: Grid, crowd: Crowd, tables: JumpTables, cell: int) -> int:
     if grid.price[cell] == INF:
         return SPECK * _is_speck(grid, cell) | BLEMISH * _has_barrier(grid, cell)
-    marks = 0 if grid.price[cell] == tables.price else BLEMISH | _misfit(tables, grid.price[cell])
+    marks = OPEN if grid.price[cell] == tables.price else OPEN | BLEMISH | _misfit(tables, grid.price[cell])
     if _has_barrier(grid, cell) or (len(grid.flags) and grid.flags[cell] & SOLID):
         marks |= BLEMISH
     if (len(grid.danger) and grid.danger[cell]) or (
@@ -122,6 +124,7 @@ def _exits_with_diagonals(grid: Grid, cell: int) -> int:
 
 @inline
 def _mark_runs(grid: Grid, tables: JumpTables, box: Window) -> None:
+    forks = 0
     for direction in range(NORTH, LEVEL_DIRECTIONS):
         for row in range(box[2], box[3]):
             place, across = bit_of(tables, direction, row, box[4]), tables.layout[3 * direction + 2]
@@ -129,8 +132,11 @@ def _mark_runs(grid: Grid, tables: JumpTables, box: Window) -> None:
                 onward = successors_of(tables, direction, tables.pattern[cell])
                 word, bit = 2 * (place >> 6), shift_up(1, place & 63)
                 tables.bits[word] = tables.bits[word] & ~bit | bit * (onward != 1 << direction)
-                tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * (onward & ~(1 << direction) != 0)
+                is_fork = onward & ~(1 << direction) != 0
+                forks += is_fork - (tables.bits[word + 1] & bit != 0)
+                tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * is_fork
                 place += across
+    tables.forks += forks
 
 
 @helper
@@ -144,6 +150,7 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
             marks = _blemish(grid, crowd, tables, cell)
             tables.misfits += (marks & MISFIT != 0) - (pattern[cell] & MISFIT != 0)
             tables.specks += (marks & SPECK != 0) - (pattern[cell] & SPECK != 0)
+            tables.open_cells += (marks & OPEN != 0) - (pattern[cell] & OPEN != 0)
             pattern[cell], has_blemishes = pattern[cell] & ROUGH | marks, has_blemishes or marks & BLEMISH != 0
     for row in range(around[2], around[3]):
         up, down = cols * (row > 0), cols * (row < grid.rows - 1)
@@ -153,7 +160,9 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
                 near |= pattern[other - up] | pattern[other] | pattern[other + down]
             rough = ROUGH if near & BLEMISH and grid.price[cell] < INF else 0
             tables.rough += (rough != 0) - (pattern[cell] & ROUGH != 0)
-            pattern[cell] = pattern[cell] & (BLEMISH | MISFIT | SPECK) | rough | _exits_with_diagonals(grid, cell)
+            pattern[cell] = (
+                pattern[cell] & (BLEMISH | MISFIT | SPECK | OPEN) | rough | _exits_with_diagonals(grid, cell)
+            )
     _mark_runs(grid, tables, around)
 
 

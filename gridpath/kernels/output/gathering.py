@@ -37,7 +37,7 @@ def _list_cells(grid: Grid, work: Work, ask: Ask, corner: int, cells: int) -> No
 
 @inline
 def gather_area(grid: Grid, work: Work, ask: Ask) -> int:
-    """List the cells where the move may end, the start first. Wiping each chunk keeps its neighbours from repeating it."""
+    """List where the move may end, the start first. Wiping each chunk keeps its neighbours from repeating a cell."""
     chunks, found, bound = work.chunks, work.found, as_value(ask, work.best.bound)
     found.cell[found.count], found.value[found.count] = work.trip.start, 0.0
     found.count += 1

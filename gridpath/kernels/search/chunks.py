@@ -52,6 +52,7 @@ _LEFT, _RIGHT = (
 )
 _FIRST_COLUMN = 0x0101010101010101
 _CELLS_IN_CACHE = 1 << 17
+_FEW_VISITS = 24  # an index's bounds are read a cell at a time, which a shorter search does not repay
 _BUCKETS_A_STEP = 8
 _MOST_VISITS = 64  # for each chunk, on average. In exact order there are fewer, since each settles a cell of the rim
 _FINEST_STEP = 16 * TIE  # of a route's weight; where a step may weigh less, the weights do not show the way back
@@ -248,7 +249,8 @@ def _consider_endings(grid: Grid, work: Work, ask: Ask, corner: int, cells: int)
 @inline
 def _find_keys(grid: Grid, work: Work, ask: Ask, row: int, col: int, fallen: int) -> None:
     chunks, aim, frame = work.chunks, work.aim, work.aim.frame
-    if AIMED and (is_well_guided() or grid.is_hexagonal or aim.rebate or (not BARE and aim.link_cap < INF)):
+    is_guided = is_well_guided() and chunks.visits > _FEW_VISITS
+    if AIMED and (is_guided or grid.is_hexagonal or aim.rebate or (not BARE and aim.link_cap < INF)):
         for direction in range(8):
             chunks.keys_around[direction] = INF
         while fallen:

@@ -36,7 +36,7 @@ class Terms(NamedTuple):
     held: float = 0.0
 
 
-class Chunk(NamedTuple):
+class Listing(NamedTuple):
     """The cells of consecutive areas."""
 
     indices: Int32s
@@ -54,11 +54,11 @@ class Area(Collection[Cell], Drawable):
     (True, False, 15.0)
     """
 
-    def __init__(self, terms: Terms, place: int, start: int, budget: float, chunk: Chunk) -> None:
-        self._terms, self._place, self._start, self._budget, self._chunk = terms, place, start, budget, chunk
+    def __init__(self, terms: Terms, place: int, start: int, budget: float, listing: Listing) -> None:
+        self._terms, self._place, self._start, self._budget, self._listing = terms, place, start, budget, listing
 
     def __len__(self) -> int:
-        return len(self._chunk.indices)
+        return len(self._listing.indices)
 
     def __iter__(self) -> Iterator[Cell]:
         return zip(*self.cells.T.tolist(), strict=True)
@@ -84,18 +84,18 @@ class Area(Collection[Cell], Drawable):
     @property
     def cells(self) -> Indices:
         """The cells as an n × ndim array."""
-        return cells_of(self._chunk.indices, self.world.shape)
+        return cells_of(self._listing.indices, self.world.shape)
 
     @property
     def costs(self) -> NDArray[np.float64]:
         """The least cost of getting to each cell in its number of moves."""
-        return self._chunk.costs
+        return self._listing.costs
 
     @property
     def moves(self) -> Int32s:
         """The fewest moves that end at each cell; 0 for the start."""
-        moves = self._chunk.moves
-        return np.where(self._chunk.indices == self._start, np.int32(0), np.int32(1) if moves is None else moves)
+        moves = self._listing.moves
+        return np.where(self._listing.indices == self._start, np.int32(0), np.int32(1) if moves is None else moves)
 
     def route(self, cell: Cell) -> Route | None:
         """Return the cheapest route to a cell, through all its moves, or None if the cell is not in the area."""
@@ -118,7 +118,7 @@ class Area(Collection[Cell], Drawable):
             ask = ask.but(moves=ask.moves.but(stop=np.require(terms.stop, requirements="W")))
         moves = None
         if (
-            self._chunk.has_coarse_bands
+            self._listing.has_coarse_bands
         ):  # with no heuristic, it meets the same labels in the same order as the area did
             same = with_bands(session, in_moves(ask, terms.moves), budget, COARSE_BAND)
             blind = Guide(costs=np.zeros(session.grid.cells * session.grid.layers))
@@ -131,7 +131,7 @@ class Area(Collection[Cell], Drawable):
     def mask(self, within_cells: float | ranges.Range | None = None, sight: bool = True) -> NDArray[np.bool_]:
         """Return a map-shaped mask of the cells or, with `within_cells`, of all that the mover could have in range."""
         groups, reach = (
-            [(self._chunk.indices, np.array([0, len(self)]))],
+            [(self._listing.indices, np.array([0, len(self)]))],
             Range.of(within_cells, sight, self.world.rules),
         )
         return count_areas(self._terms.snapshot, groups, reach, np.bool_)
@@ -141,24 +141,24 @@ class Area(Collection[Cell], Drawable):
 
         Of several moves, the fewest come first. Creatures are where they stood when the area was found.
         """
-        reach, indices = Range.of(within_cells, sight, self.world.rules), self._chunk.indices
+        reach, indices = Range.of(within_cells, sight, self.world.rules), self._listing.indices
         cheapest_first = indices[np.lexsort((indices, self.costs, self.moves))]
         return self._terms.snapshot.answer(strikes, self._place, cheapest_first, reach)
 
     @cached_property
     def _members(self) -> frozenset[int]:
-        return frozenset(self._chunk.indices.tolist())
+        return frozenset(self._listing.indices.tolist())
 
 
 class Areas(Sequence[Area], Drawable):
     """The areas of a batch, in the order asked. Area i is `cells[offsets[i]:offsets[i + 1]]`."""
 
     def __init__(
-        self, terms: Terms, places: Int32s, starts: Int32s, budgets: Any, sizes: Int32s, chunks: dict[int, Chunk]
+        self, terms: Terms, places: Int32s, starts: Int32s, budgets: Any, sizes: Int32s, listings: dict[int, Listing]
     ) -> None:
         self._terms, self._places, self._starts, self._budgets, self._sizes = terms, places, starts, budgets, sizes
-        self._firsts = sorted(chunks)  # the number of each chunk's first area
-        self._chunks = [chunks[first] for first in self._firsts]
+        self._firsts = sorted(listings)  # the number of each listing's first area
+        self._listings = [listings[first] for first in self._firsts]
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -174,10 +174,10 @@ class Areas(Sequence[Area], Drawable):
         holder = bisect_right(self._firsts, number) - 1
         base = self.offsets[self._firsts[holder]]
         part = slice(self.offsets[number] - base, self.offsets[number + 1] - base)
-        indices, costs, moves, has_coarse_bands = self._chunks[holder]
-        chunk = Chunk(indices[part], costs[part], None if moves is None else moves[part], has_coarse_bands)
+        indices, costs, moves, has_coarse_bands = self._listings[holder]
+        listing = Listing(indices[part], costs[part], None if moves is None else moves[part], has_coarse_bands)
         budget = float(self._budgets[min(number, len(self._budgets) - 1)])
-        return Area(self._terms, int(self._places[number]), int(self._starts[number]), budget, chunk)
+        return Area(self._terms, int(self._places[number]), int(self._starts[number]), budget, listing)
 
     def __repr__(self) -> str:
         return f"<Areas: {len(self)}, of {self.offsets[-1]} cells in all>"
@@ -195,21 +195,21 @@ class Areas(Sequence[Area], Drawable):
     @cached_property
     def cells(self) -> Indices:
         """The cells of all the areas, as an n × ndim array."""
-        return cells_of(np.concatenate([NO_CELLS, *(chunk.indices for chunk in self._chunks)]), self.world.shape)
+        return cells_of(np.concatenate([NO_CELLS, *(listing.indices for listing in self._listings)]), self.world.shape)
 
     @cached_property
     def costs(self) -> NDArray[np.float64]:
         """The costs of all the areas."""
-        if len(self._chunks) == 1:
-            return self._chunks[0].costs
-        return np.concatenate([np.zeros(0), *(chunk.costs for chunk in self._chunks)])
+        if len(self._listings) == 1:
+            return self._listings[0].costs
+        return np.concatenate([np.zeros(0), *(listing.costs for listing in self._listings)])
 
     def counts(self, within_cells: float | ranges.Range | None = None, sight: bool = True) -> Int32s:
         """Return a map of how many areas hold each cell or, with `within_cells`, could have it in range."""
         bounds = [*self._firsts, len(self)]
         groups = [
-            (chunk.indices, self.offsets[first : last + 1] - self.offsets[first])
-            for chunk, first, last in zip(self._chunks, bounds, bounds[1:], strict=False)
+            (listing.indices, self.offsets[first : last + 1] - self.offsets[first])
+            for listing, first, last in zip(self._listings, bounds, bounds[1:], strict=False)
         ]
         return count_areas(self._terms.snapshot, groups, Range.of(within_cells, sight, self.world.rules), np.int32)
 

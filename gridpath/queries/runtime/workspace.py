@@ -89,7 +89,9 @@ class Workspace:
             self._reserve_hops(4 * len(work.hops.state))
         elif full == FULL_PATH:
             # The search has to be made again, so make room for a path through all that it saw.
-            seen = min(max(work.states.count, work.labels.count, SIDE * SIDE * work.chunks.count), _MOST_KEPT_ITEMS // 2)
+            seen = min(
+                max(work.states.count, work.labels.count, SIDE * SIDE * work.chunks.count), _MOST_KEPT_ITEMS // 2
+            )
             self._reserve_path(max(4 * len(work.path.via), seen))
             if seen > len(self.records) // RECORD.itemsize:
                 self.reserve_records(seen)

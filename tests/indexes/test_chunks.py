@@ -1,0 +1,101 @@
+"""The chunk loop, on flat worlds with room for it, against the oracle."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from equivalence.compare import compare
+from equivalence.questions import Asker
+from equivalence.scenes import COST_RANGES, FEATURES, bare_scene, tabletop_scene
+
+import gridpath as gp
+from gridpath.indexes.jumps import Jumps
+from gridpath.oracle import Oracle
+
+KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
+FLAT_FEATURES = [feature for feature in FEATURES if feature not in ("large", "leaps", "teleports", "breath")]
+
+
+@pytest.fixture(autouse=True)
+def without_jump_search(monkeypatch):
+    monkeypatch.setattr(Jumps, "applies", lambda _: False)
+
+
+def random_scene(rng):
+    shape, costs = (rng.randint(8, 17), rng.randint(8, 17)), rng.choice([*COST_RANGES, "whole", "whole"])
+    if rng.random() < 0.4:
+        scene = bare_scene(rng, shape, costs, rng.choice(["square"] * 4 + ["odd-r", "even-q"]))
+    else:
+        scene = tabletop_scene(rng, shape, costs, sorted(rng.sample(FLAT_FEATURES, rng.randint(1, 4))))
+    scene.thorough = False
+    return scene
+
+
+@pytest.mark.parametrize("query", ["route", "nearest", "routes", "reach", "reach_many", "distances", "field", "flee"])
+def test_chunks_agree_with_the_oracle(query, tried):
+    rng = random.Random(query)
+    for _ in range(25):
+        scene = random_scene(rng)
+        finder = scene.finder()
+        oracle = Oracle.of(finder, 12_000)
+        for _ in range(3):
+            compare(query, finder, oracle, getattr(Asker(rng, oracle, True), query)())
+    assert tried.count("chunks") >= 10
+
+
+@pytest.mark.parametrize("rules", [KINGS, gp.PLAIN, gp.SQUARES], ids=["kings", "exact", "squares"])
+@pytest.mark.parametrize("shape", [(8, 8), (8, 9), (14, 15), (16, 22), (9, 60)])
+def test_every_start_lays_the_chunks_another_way(shape, rules, tried):
+    rng = np.random.default_rng(shape)
+    finder = gp.Pathfinder(gp.World(rng.choice([0, 1, 1, 2, 7], shape), rules=rules))
+    oracle = Oracle.of(finder)
+    for start in list(np.ndindex(shape))[:: 1 + shape[1] // 8]:
+        expected = oracle.distances([start]).answer()
+        assert finder.distances([start]) == pytest.approx(expected)
+        area = finder.reach(start, 9 * rules.cell_size)
+        assert dict(zip(area, area.costs, strict=True)) == pytest.approx(
+            {cell: cost for cell, cost in np.ndenumerate(expected) if cost <= 9 * rules.cell_size + 1e-9}
+        )
+        goals = rng.integers(shape, size=(3, 2))
+        assert finder.routes(start, goals).costs == pytest.approx(expected[tuple(goals.T)])
+    assert set(tried) == {"chunks"}
+
+
+def test_costs_that_outgrow_sixteen_bits_beside_a_cheap_lane():
+    costs = np.zeros((8, 400))
+    costs[0], costs[2], costs[1, 0] = 1, 250, 1
+    finder, far = gp.Pathfinder(gp.World(costs, rules=KINGS)), 1 + 399 * 250
+    assert finder.distances([(0, 0)])[2, -1] == finder.route((0, 0), (2, 399)).cost == far
+    assert finder.reach((0, 0), math.inf).costs.max() == far
+    assert finder.route((0, 0), (2, 5)).cost == 1 + 5 * 250  # and nothing is left over from those
+
+
+def test_steps_that_vanish_in_the_sum():
+    costs = np.full((9, 30), 1e-6)
+    costs[:, 3], costs[1:, 9] = 1e12, 0
+    route = gp.Pathfinder(costs).route((4, 0), (4, 29))
+    assert (route[-1], route.cost) == ((4, 29), pytest.approx(1e12))
+
+
+@pytest.mark.parametrize("cost", [0, 0.5, 2])
+def test_links_both_ways_on_a_map_of_whole_prices(cost):
+    world = gp.World(np.random.default_rng(0).integers(1, 5, (20, 40)), rules=KINGS)
+    world.link((3, 3), (15, 35), cost)
+    world.link((15, 35), (3, 3), cost)
+    finder = gp.Pathfinder(world)
+    expected = Oracle.of(finder).distances([(0, 0)]).answer()
+    assert finder.distances([(0, 0)]) == pytest.approx(expected)
+    assert finder.route((0, 0), (19, 39)).cost == pytest.approx(expected[19, 39])
+
+
+def test_a_large_batch_of_areas_is_the_same_as_one_at_a_time():
+    rng = np.random.default_rng(1)
+    finder = gp.Pathfinder(gp.World(rng.choice([0, 1, 1, 1, 3], (90, 90)), rules=KINGS))
+    starts, budgets = rng.integers(90, size=(600, 2)), np.linspace(20, 40, 600)
+    areas = finder.reach_many(starts, budgets, workers=1)
+    finder.reach_many(starts[::-1], budgets, workers=1)  # which must not write over the first
+    assert len(areas.costs) > 1 << 19
+    for number in range(0, 600, 23):
+        alone = finder.reach(starts[number], budgets[number])
+        assert np.array_equal(areas[number].cells, alone.cells) and np.array_equal(areas[number].costs, alone.costs)
