@@ -4,6 +4,7 @@ Its values are floats, or 16-bit whole numbers of which the greatest stands for 
 plainly too. That twin says what it means, and runs when the JIT is off or bounds are checked.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,9 +17,10 @@ from .vectors import DOUBLE, LONG, SHORT, Vector, either, fixed_point, joined, l
 
 F = TypeVar("F", bound=Callable[..., Any])
 SIDE = 8
+RIM = 4 * SIDE  # places: the top row, the left column, the bottom row and the right column
 UNREACHED = 0xFFFF
-MOST_ON_A_RIM = UNREACHED - 256 * SIDE * SIDE  # from a whole number up to this, nothing in a chunk can overflow
-OVERFLOWED = -1
+MOST_WHOLE = UNREACHED - 512  # no step from a whole number up to this can overflow
+OVERFLOWED = 1  # as the bits of a rim, on which a corner has two places, this means nothing else
 _INF = float("inf")
 _LAST = SIDE - 1
 _NW, _SE, _NE, _SW, _N, _S, _W, _E = range(8)
@@ -43,8 +45,7 @@ def cell_in_chunk(corner: int, cols: int, bit: int) -> int:
 
 @inline
 def bit_on_rim(place: int) -> int:
-    """The *rim* has 32 places: the top row, the left column, the bottom row and the right column."""
-    along, across = place & _LAST, _LAST * (place >> 4)
+    along, across = place & _LAST, _LAST * ((place >> 4) & 1)
     return SIDE * along + across if place & SIDE else SIDE * across + along
 
 
@@ -85,12 +86,15 @@ def _step_costs(
     return either(builder, backward, lambda: costs(True), lambda: costs(False))
 
 
-def _swept(lines: list[Vector], costs: list[Vector]) -> list[Vector]:
-    lines, steps, offsets = list(lines), iter(costs), _OFFSETS[: len(costs) // len(_SWEEPS)]
+def _swept(layers: list[list[Vector]], costs: list[Vector]) -> list[list[Vector]]:
+    layers, steps, offsets = [list(lines) for lines in layers], iter(costs), _OFFSETS[: len(costs) // len(_SWEEPS)]
     for line, sweep in _SWEEPS:
         for offset in offsets:
-            lines[line] = lines[line].least(_from_lane(lines[line - sweep], offset) + next(steps))
-    return lines
+            cost = next(steps)
+            for layer, lines in enumerate(layers):
+                weight = _from_lane(layers[~layer if offset else layer][line - sweep], offset) + cost
+                lines[line] = lines[line].least(weight + cost if offset and layer < len(layers) - 1 else weight)
+    return layers
 
 
 def _settle_whole(builder: Any, rows: list[Vector], masks: list[Vector], prices: list[Vector], backward: Any) -> Any:
@@ -101,12 +105,22 @@ def _settle_whole(builder: Any, rows: list[Vector], masks: list[Vector], prices:
     costs = _step_costs(builder, backward, masks, dict.fromkeys(_OFFSETS, prices), (_ROW, _COLUMN))
 
     def step(lines: list[Vector]) -> list[Vector]:
-        lines, halves_swapped = _swept(lines, costs), [*range(SIDE, 2 * SIDE), *range(SIDE)]
-        return [line.least(other.pick(halves_swapped)) for line, other in zip(lines, transposed(lines), strict=True)]
+        return [
+            line.least(other.pick([*range(SIDE, 2 * SIDE), *range(SIDE)]))
+            for layer in _swept(_layers(lines), costs)
+            for line, other in zip(layer, transposed(layer), strict=True)
+        ]
 
-    before = _both_ways(rows)
+    def rim(lines: list[Vector]) -> Vector:
+        return joined([line for layer in _layers(lines) for line in layer[::_LAST]])
+
+    before = [line for layer in _layers(rows) for line in _both_ways(layer)]
     after = fixed_point(builder, before, step, Vector.differs)
-    return joined(before[::_LAST]), [line.split(SIDE)[0] for line in after], joined(after[::_LAST])
+    return rim(before), [line.split(SIDE)[0] for line in after], rim(after)
+
+
+def _layers(lines: list[Vector]) -> list[list[Vector]]:
+    return [lines[first : first + SIDE] for first in range(0, len(lines), SIDE)]
 
 
 def _settle_floats(
@@ -133,15 +147,18 @@ def _settle_floats(
     along = _step_costs(builder, backward, unless_closed(turned, across), {0: across}, (_COLUMN,))
 
     def step(lines: list[Vector]) -> list[Vector]:
-        return transposed(_swept(transposed(_swept(lines, down)), along))
+        return transposed(*_swept([transposed(*_swept([lines], down))], along))
 
     after = fixed_point(builder, rows, step, lambda new, old: new + slack < old)
     return joined(_both_ways(rows)[::_LAST]), after, joined(_both_ways(after)[::_LAST])
 
 
-def _emit_settle(builder: Any, values: Any, rim: Any, corner: Any, cols: Any, *terrain: Any) -> Any:
+def _emit_settle(builder: Any, values: Any, firsts: Any, rim: Any, corner: Any, cols: Any, *terrain: Any) -> Any:
     masks, barred, prices, diagonal, dangers, caution, backward, slack = terrain
-    rows, prices, masks = (_rows(builder, plane, corner, cols) for plane in (values, prices, masks))
+    layers = (builder.extract_value(firsts, layer) for layer in range(firsts.type.count))
+    starts = [start for first in layers for start in _starts(builder, first, cols)]
+    rows = [load(builder, values, start, SIDE) for start in starts]
+    prices, masks = (_rows(builder, plane, corner, cols) for plane in (prices, masks))
     masks, is_whole = [row.cast(SHORT) for row in masks], rows[0].item == SHORT
 
     def unbarred(row: int) -> Vector:
@@ -155,12 +172,13 @@ def _emit_settle(builder: Any, values: Any, rim: Any, corner: Any, cols: Any, *t
     else:
         terms = diagonal, lambda: _rows(builder, dangers, corner, cols), caution, slack
         old, rows, new = _settle_floats(builder, rows, legal, prices, backward, *terms)
-    for row, start in zip(rows, _starts(builder, corner, cols), strict=True):
+    for row, start in zip(rows, starts, strict=True):
         row.store(values, start)
     has_fallen = new.differs(old) if is_whole else new + slack < old
     has_fallen.choose(new, new.infinity).store(rim, LONG(0))
     if is_whole:
-        return builder.select((has_fallen & (new.like(MOST_ON_A_RIM) < new)).any(), LONG(OVERFLOWED), has_fallen.bits())
+        highest = functools.reduce(Vector.greatest, (row.wrapped_sum(1) for row in rows))
+        return builder.select((highest.like(MOST_WHOLE + 1) < highest).any(), LONG(OVERFLOWED), has_fallen.bits())
     return has_fallen.bits()
 
 
@@ -168,6 +186,7 @@ def _emit_settle(builder: Any, values: Any, rim: Any, corner: Any, cols: Any, *t
 def settle(
     is_whole: bool,
     values: Any,
+    firsts: tuple[int, ...],
     rim: Any,
     corner: int,
     cols: int,
@@ -185,38 +204,43 @@ def settle(
     A cell's mask has the directions that its value may come from, unless it has no price or its bit is `barred`. A step
     weighs its length × price + caution × danger, of the cell that takes the value or, backward, gives it.
 
+    `firsts` has the chunk's corner in each layer of `values`. Whole numbers may have two, and then a diagonal step
+    leads from one to the other, and is twice as long into the first.
+
     `rim` gets the values that fell there, and infinity for the rest. Return a bit for each of those, or OVERFLOWED.
     """
-    unreached, has_fallen, fallen = UNREACHED if is_whole else _INF, True, 0
-    for place in range(4 * SIDE):
-        rim[place] = values[cell_in_chunk(corner, cols, bit_on_rim(place))]
+    unreached, has_fallen, fallen, last = UNREACHED if is_whole else _INF, True, 0, len(firsts) - 1
+    for place in range(RIM * len(firsts)):
+        rim[place] = values[cell_in_chunk(firsts[place // RIM], cols, bit_on_rim(place))]
     while has_fallen:
         has_fallen = False
-        for bit in range(SIDE * SIDE):
-            cell = cell_in_chunk(corner, cols, bit)
+        for state in range(SIDE * SIDE * len(firsts)):
+            layer, bit = state >> 6, state & 63
+            cell, own = cell_in_chunk(corner, cols, bit), cell_in_chunk(firsts[layer], cols, bit)
+            if is_whole and MOST_WHOLE < values[own] < UNREACHED:
+                fallen = OVERFLOWED
             for direction in range(8 if 0 < prices[cell] < _INF and not (barred >> bit) & 1 else 0):
                 down, across = (-1, 1, -1, 1, -1, 1, 0, 0)[direction], (-1, 1, 1, -1, 0, 0, -1, 1)[direction]
                 if (masks[cell] >> direction) & 1 and 0 <= (bit >> 3) + down < SIDE and 0 <= (bit & 7) + across < SIDE:
-                    other = cell + down * cols + across
-                    paid = other if backward else cell
-                    weight = float(prices[paid]) * (diagonal if direction < _N else 1.0)
-                    weight = values[other] + (weight + (caution * dangers[paid] if caution else 0.0))
-                    if weight < values[cell]:
-                        has_fallen |= weight + slack < values[cell]
-                        values[cell] = weight
-    for place in range(4 * SIDE):
-        value = values[cell_in_chunk(corner, cols, bit_on_rim(place))]
+                    gap, is_diagonal = down * cols + across, direction < _N
+                    paid = cell + gap if backward else cell
+                    weight = float(prices[paid]) * (diagonal + (layer < last) if is_diagonal else 1.0)
+                    weight += caution * dangers[paid] if caution else 0.0
+                    weight += values[cell_in_chunk(firsts[last - layer if is_diagonal else layer], cols, bit) + gap]
+                    if weight < values[own]:
+                        has_fallen |= weight + slack < values[own]
+                        values[own] = weight
+    for place in range(0 if fallen else RIM * len(firsts)):
+        value = values[cell_in_chunk(firsts[place // RIM], cols, bit_on_rim(place))]
         is_new = value + slack < rim[place]
-        if is_new and is_whole and value > MOST_ON_A_RIM:
-            return OVERFLOWED
-        rim[place], fallen = value if is_new else unreached, fallen | int(is_new) << place
+        rim[place], fallen = value if is_new else unreached, fallen | shift_up(int(is_new), place)
     return fallen
 
 
 def _emit_keys(builder: Any, _: Any, rim: Any, keys: Any, unit: Any, rate: Any, second: Any, *frame: Any) -> Any:
-    sides = load(builder, rim, LONG(0), 4 * SIDE)
+    sides = load(builder, rim, LONG(0), RIM)
     if sides.item == SHORT:
-        sides = sides.equals(UNREACHED).choose(repeated(builder, DOUBLE(_INF), 4 * SIDE), sides.cast(DOUBLE) * unit)
+        sides = sides.equals(UNREACHED).choose(repeated(builder, DOUBLE(_INF), RIM), sides.cast(DOUBLE) * unit)
 
     def gaps(first: Any, last: Any) -> Vector:
         low, high = (repeated(builder, builder.sitofp(end, DOUBLE), SIDE) for end in (first, last))
@@ -257,7 +281,7 @@ def find_keys(
     """
     for direction in range(8):
         keys[direction] = _INF
-    for place in range(4 * SIDE):
+    for place in range(RIM):
         row, col = bit_on_rim(place) >> 3, bit_on_rim(place) & _LAST
         down, across = max(max(top - row, row - bottom), 0), max(max(left - col, col - right), 0)
         if not (is_whole and rim[place] == UNREACHED):
@@ -271,7 +295,8 @@ def note_key(keys: Float64s, place: int, key: float) -> None:
     side = _N + (place >> 4) + 2 * ((place >> 3) & 1)
     keys[side] = min(keys[side], key)
     if not place & SIDE and (place + 1) & _LAST < 2:
-        keys[(_NW, _NE, _SW, _SE)[(place >> 3) + (place & 1)]] = key
+        corner = (_NW, _NE, _SW, _SE)[(place >> 3) + (place & 1)]
+        keys[corner] = min(keys[corner], key)
 
 
 def _emit_below(builder: Any, values: Any, corner: Any, cols: Any, bound: Any) -> Any:

@@ -44,6 +44,9 @@ class Vector:
     def __add__(self, other: Any) -> "Vector":
         return self._emit("fadd", other) if self.item == DOUBLE else self._call("uadd.sat", other)
 
+    def wrapped_sum(self, other: Any) -> "Vector":
+        return self._emit("add", other)
+
     def __sub__(self, other: Any) -> "Vector":
         return self._emit("fsub", other)
 

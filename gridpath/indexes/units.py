@@ -62,7 +62,7 @@ class WholePrices(Index):
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
         return (
-            grid.steps_are_equal
+            (grid.steps_are_equal or (grid.alternating and grid.levels == 1))
             and not graph.blueprint.grid.has_special
             and grid.size == 1
             and 1e-300 < grid.cheapest < INF

@@ -66,7 +66,8 @@ def touched_states(session: Session) -> Int32s:
     states, chunks = session.work.states, session.work.chunks
     if not chunks.count:
         return np.array(states.touched[: states.count])
-    within = np.add.outer(np.arange(SIDE, dtype=np.int32) * session.grid.cols, np.arange(SIDE, dtype=np.int32))
+    grid, (layer, row, col) = session.grid, np.indices((session.grid.layers, SIDE, SIDE), np.int32, sparse=True)
+    within = layer * grid.cells + row * grid.cols + col
     return np.add.outer(chunks.corners[: chunks.count], within).reshape(-1)
 
 

@@ -64,19 +64,21 @@ ROUTES = (
         for scope in (Scope.BARE, Scope.FLAT)
         for more in _CHUNKS
     ),
+    Strategy("chunks", find_routes, Scope.GENERAL, more=(CHUNKED, WHOLE)),
     Strategy("landmarks", find_routes, Scope.FLAT, Landmarks, also_serves=Scope.BARE),
     Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
     Strategy("labels", find_routes, Scope.LABELS),
 )
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
+ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 SPREADS = {
     Scope.BARE: Strategy("dijkstra", spread, Scope.BARE),
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, FLOOD, *SPREADS.values())
+STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -94,7 +96,7 @@ def is_guided(ask: Ask) -> bool:
 
 
 def has_room_for_chunks(session: Session) -> bool:
-    return session.graph.blueprint.is_flat and min(session.grid.rows, session.grid.cols) >= SIDE
+    return session.graph.blueprint.is_plain and min(session.grid.rows, session.grid.cols) >= SIDE
 
 
 def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple[Strategy, Ask]]:
@@ -104,6 +106,8 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
         ask = ask.but(regions=regions.view())
     may_use_index = session.uses_indexes and not is_guided(ask) and ask.goal.kind <= AT_MARKS
     may_chunk = may_use_index and has_room_for_chunks(session)
+    if scope is Scope.GENERAL:  # of all that this scope adds, chunks know only parity
+        may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
     for strategy in ROUTES:
         kind, asked = strategy.index, ask
         if (strategy.scope is not scope and strategy.also_serves is not scope) or (
@@ -130,11 +134,12 @@ def spread_strategy(
         return SPREADS[Scope.LABELS], ask
     if ask.breath.lungs < math.inf or len(ask.moves.stop):
         return SPREADS[Scope.GENERAL], ask
-    may_chunk = may_chunk and has_room_for_chunks(session)
-    if may_flood and not ask.caution and (may_chunk or not session.grid.has_special):
+    grid, may_chunk = session.grid, may_chunk and has_room_for_chunks(session)
+    if may_flood and not ask.caution and (may_chunk or (grid.steps_are_equal and not grid.has_special)):
         if units := session.engine.shelf.fetch(WholePrices, session, is_large):
-            return WHOLE_CHUNKS if may_chunk else FLOOD, ask.but(units=units.view())
-    if may_chunk:
+            chunks = ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS
+            return chunks if may_chunk else FLOOD, ask.but(units=units.view())
+    if may_chunk and not grid.alternating:
         return CHUNKS, ask
     is_bare = session.graph.blueprint.is_flat and not (ask.caution or ask.has_crowd or session.grid.has_edges)
     return SPREADS[Scope.BARE if is_bare else Scope.GENERAL], ask

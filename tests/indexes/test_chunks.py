@@ -14,6 +14,7 @@ from gridpath.indexes.jumps import Jumps
 from gridpath.oracle import Oracle
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
+ALTERNATING = gp.SQUARES.variant(diagonals="alternating")
 FLAT_FEATURES = [feature for feature in FEATURES if feature not in ("large", "leaps", "teleports", "breath")]
 
 
@@ -44,7 +45,9 @@ def test_chunks_agree_with_the_oracle(query, tried):
     assert tried.count("chunks") >= 10
 
 
-@pytest.mark.parametrize("rules", [KINGS, gp.PLAIN, gp.SQUARES], ids=["kings", "exact", "squares"])
+@pytest.mark.parametrize(
+    "rules", [KINGS, gp.PLAIN, gp.SQUARES, ALTERNATING], ids=["kings", "exact", "squares", "5-10-5"]
+)
 @pytest.mark.parametrize("shape", [(8, 8), (8, 9), (14, 15), (16, 22), (9, 60)])
 def test_every_start_lays_the_chunks_another_way(shape, rules, tried):
     rng = np.random.default_rng(shape)

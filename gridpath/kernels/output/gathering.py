@@ -1,14 +1,14 @@
 """Turning the values that a spread left in chunks into an area's cells, or into the states' weights."""
 
 from ...compiler.bits import lowest_bit, shift_up, without_lowest_bit
-from ...compiler.chunks import SIDE, UNREACHED, cell_in_chunk, cells_below, wipe
+from ...compiler.chunks import SIDE, UNREACHED, cell_in_chunk, cells_below
 from ...compiler.jit import inline
 from ..ask import Ask
 from ..grid import INF, Grid
 from ..rules.crowd import may_end
-from ..search.chunks import WRITTEN, as_value, corner_of, crowded_cells, values_of
+from ..search.chunks import WRITTEN, as_value, corner_of, crowded_cells, layers_of, values_of, wipe_chunk
 from ..status import FULL_FOUND
-from ..switches import WHOLE
+from ..switches import FLAT, WHOLE
 from ..work import Work
 
 
@@ -30,7 +30,10 @@ def _list_cells(grid: Grid, work: Work, ask: Ask, corner: int, cells: int) -> No
     count, listed, costs = found.count, found.cell, found.value
     while cells:
         cell, cells = cell_in_chunk(corner, cols, lowest_bit(cells)), without_lowest_bit(cells)
-        listed[count], costs[count] = cell, values[cell] * unit
+        listed[count], costs[count] = (
+            cell,
+            (values[cell] if FLAT else min(values[cell], values[cell + grid.cells])) * unit,
+        )
         count += 1
     found.count = count
 
@@ -41,19 +44,21 @@ def gather_area(grid: Grid, work: Work, ask: Ask) -> int:
     chunks, found, bound = work.chunks, work.found, as_value(ask, work.best.bound)
     found.cell[found.count], found.value[found.count] = work.trip.start, 0.0
     found.count += 1
-    values_of(work)[work.trip.start] = _unreached()
+    for state in layers_of(grid, work.trip.start):
+        values_of(work)[state] = _unreached()
     for number in range(chunks.count):
         if chunks.status[chunks.touched[number]] & WRITTEN:
             if found.count + SIDE * SIDE > len(found.cell):
                 return FULL_FOUND
-            corner = corner_of(grid, chunks, chunks.touched[number])
-            cells = _cells_within_bound(grid, work, corner, bound)
+            corner, cells = corner_of(grid, chunks, chunks.touched[number]), 0
+            for first in layers_of(grid, corner):
+                cells |= _cells_within_bound(grid, work, first, bound)
             crowded = cells & crowded_cells(grid, work, ask, corner)
             while crowded:
                 bit, crowded = lowest_bit(crowded), without_lowest_bit(crowded)
                 cells ^= shift_up(int(not may_end(grid, work, ask, cell_in_chunk(corner, grid.cols, bit))), bit)
             _list_cells(grid, work, ask, corner, cells)
-            wipe(WHOLE, values_of(work), corner, grid.cols)
+            wipe_chunk(grid, work, corner)
     return 0
 
 
@@ -64,18 +69,19 @@ def gather_weights(grid: Grid, work: Work, ask: Ask) -> None:
     weights, units, unit = states.weight, states.units, ask.units.unit
     if WHOLE and 4 * SIDE * SIDE * chunks.count > grid.cells:  # going through the planes in order is faster
         most, has_pruned = int(bound), 0
-        for cell in range(grid.cells):
+        for cell in range(len(units)):
             value = units[cell]
             has_pruned |= (value >= most) & (value != UNREACHED)
             weights[cell], units[cell] = value * unit if value < most else INF, UNREACHED
         work.best.has_pruned |= has_pruned != 0
         return
-    for number in range(chunks.count if bound < INF else 0):
+    for number in range(chunks.count if WHOLE or bound < INF else 0):
         corner = corner_of(grid, chunks, chunks.touched[number])
-        cells = _cells_within_bound(grid, work, corner, bound)
-        cells = cells if WHOLE else ~cells & cells_below(weights, corner, grid.cols, INF)
-        while cells:
-            cell, cells = cell_in_chunk(corner, grid.cols, lowest_bit(cells)), without_lowest_bit(cells)
-            weights[cell] = units[cell] * unit if WHOLE else INF
+        for first in layers_of(grid, corner):
+            cells = _cells_within_bound(grid, work, first, bound)
+            cells = cells if WHOLE else ~cells & cells_below(weights, first, grid.cols, INF)
+            while cells:
+                state, cells = cell_in_chunk(first, grid.cols, lowest_bit(cells)), without_lowest_bit(cells)
+                weights[state] = units[state] * unit if WHOLE else INF
         if WHOLE:
-            wipe(WHOLE, units, corner, grid.cols)
+            wipe_chunk(grid, work, corner)

@@ -6,7 +6,7 @@ from ..ask import Ask
 from ..geometry.cells import gaps, straight_on
 from ..geometry.directions import AXIS_STEPS
 from ..geometry.lines import first_leg, last_leg
-from ..geometry.states import body_of, cell_in, danger_of
+from ..geometry.states import body_of, cell_in, danger_of, split, state_of
 from ..grid import INF, Grid
 from ..rules.hops import KIND_MASK, direction_in, step_via, steps_from, take_step
 from ..rules.stops import is_stop
@@ -70,8 +70,9 @@ def _prepend_skip(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
 def _equal_parent(grid: Grid, work: Work, ask: Ask, state: int, back: int) -> int:
     """Return the neighbour in the direction `back` if a step from it is as good as the parent's hop, else -1."""
     if WHOLE:
-        other, units = state + grid.offset[back], work.states.units
-        return other if units[other] + ask.units.plane[state] == units[state] else -1
+        other, units = take_step(grid, state, back, True)[0], work.states.units
+        length = 1 if FLAT else 1 + (split(grid, other)[1] & grid.flips[back])
+        return other if units[other] + length * ask.units.plane[cell_in(grid, state)] == units[state] else -1
     states, (other, price) = work.states, take_step(grid, state, back, True)
     if not states.weight[other] < states.weight[state]:
         return -1
@@ -118,7 +119,8 @@ def trace_best(grid: Grid, work: Work, ask: Ask) -> bool:
             end = labels.parent[end]
     else:
         open_path(path, end)
-        while has_room and path.origin != (work.trip.start if CHUNKED else parent_of(work.states, path.origin)):
+        start = state_of(grid, work.trip.start, ask.odd, 0)
+        while has_room and path.origin != (start if CHUNKED else parent_of(work.states, path.origin)):
             has_room = (
                 _prepend_skip(grid, work, ask, path.origin) if SKIPPING else _prepend_hop(grid, work, ask, path.origin)
             )

@@ -3,6 +3,8 @@
 Chunks overlap by a row and a column, so every step lies within one. The queue holds chunks, each under the least key
 that has fallen on its rim since it was last settled. With WHOLE, values are 16-bit counts of one unit, in
 `States.units`; otherwise they are `States.weight` itself. No parents are kept, but for hops that are no plain steps.
+
+Without FLAT, diagonals alternate, and a chunk has a layer for each parity.
 """
 
 from typing import Any
@@ -11,8 +13,9 @@ import numpy as np
 
 from ...compiler.bits import lowest_bit, quotient, shift_down, shift_up, without_lowest_bit
 from ...compiler.chunks import (
-    MOST_ON_A_RIM,
+    MOST_WHOLE,
     OVERFLOWED,
+    RIM,
     SIDE,
     UNREACHED,
     bit_on_rim,
@@ -30,12 +33,13 @@ from ...compiler.lanes import neighbours_above
 from ..ask import AT_MARKS, FROM_SEEDS, Ask
 from ..geometry.cells import coordinates, squared_distance
 from ..geometry.directions import EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST
+from ..geometry.states import cell_in
 from ..grid import INF, TIE, Grid
 from ..hooks import is_well_guided
 from ..rules.crowd import is_blocked
 from ..rules.successors import add_special_hops, list_hops
 from ..status import FULL_QUEUE, NEEDS_SEARCH, PAUSED
-from ..switches import AIMED, BARE, WHOLE
+from ..switches import AIMED, BARE, FLAT, WHOLE
 from ..work import Chunks, Work
 from .endings import arrives, forget_best
 from .heuristics import weight_to_come
@@ -67,8 +71,8 @@ def new_chunks(rows: int, cols: int) -> Chunks:
         status=np.zeros(count, np.uint8),
         touched=np.empty(count, np.int32),
         corners=np.empty(count, np.int32),
-        rim_weights=np.empty(4 * SIDE),
-        rim_units=np.empty(4 * SIDE, np.uint16),
+        rim_weights=np.empty(RIM),
+        rim_units=np.empty(2 * RIM, np.uint16),
         keys_around=np.empty(8),
     )
 
@@ -81,10 +85,24 @@ def values_of(work: Work) -> Any:
 
 
 @inline
-def weight_at(work: Work, ask: Ask, cell: int) -> float:
+def weight_at(work: Work, ask: Ask, state: int) -> float:
     if WHOLE:
-        return INF if work.states.units[cell] == UNREACHED else work.states.units[cell] * ask.units.unit
-    return work.states.weight[cell]
+        return INF if work.states.units[state] == UNREACHED else work.states.units[state] * ask.units.unit
+    return work.states.weight[state]
+
+
+@inline
+def layers_of(grid: Grid, cell: int) -> Any:
+    """Return a cell's states."""
+    if FLAT:
+        return (cell,)
+    return cell, cell + grid.cells
+
+
+@inline
+def wipe_chunk(grid: Grid, work: Work, corner: int) -> None:
+    for first in layers_of(grid, corner):
+        wipe(WHOLE, values_of(work), first, grid.cols)
 
 
 @inline
@@ -145,12 +163,12 @@ def _queue(work: Work, chunk: int, key: float) -> None:
 
 
 @helper
-def lower(grid: Grid, work: Work, ask: Ask, cell: int, parent: int, weight: float) -> None:
-    """Offer a cell a weight, and queue each chunk that holds a step of its."""
+def lower(grid: Grid, work: Work, ask: Ask, state: int, parent: int, weight: float) -> None:
+    """Offer a state a weight, and queue each chunk that holds a step of its."""
     chunks = work.chunks
-    if not weight + TIE * abs(weight) < weight_at(work, ask, cell):
+    if not weight + TIE * abs(weight) < weight_at(work, ask, state):
         return
-    key = weight + weight_to_come(grid, work, ask, cell) if AIMED else weight
+    key = weight + weight_to_come(grid, work, ask, state) if AIMED else weight
     if not key < work.best.bound:
         work.best.has_pruned = True
         return
@@ -159,15 +177,15 @@ def lower(grid: Grid, work: Work, ask: Ask, cell: int, parent: int, weight: floa
         return
     if WHOLE:
         value = int(min(weight / ask.units.unit + 0.5, UNREACHED))
-        if value > MOST_ON_A_RIM or abs(value * ask.units.unit - weight) > TIE * weight:
+        if value > MOST_WHOLE or abs(value * ask.units.unit - weight) > TIE * weight:
             work.meter.fault = NEEDS_SEARCH
             return
-        work.states.units[cell] = value
+        work.states.units[state] = value
     else:
-        work.states.weight[cell] = weight
+        work.states.weight[state] = weight
     if AIMED:
-        work.states.parent[cell] = parent
-    _, row, col = coordinates(grid, cell)
+        work.states.parent[state] = parent
+    _, row, col = coordinates(grid, cell_in(grid, state))
     top, bottom = max(row - 1, 0) + chunks.rows_before, min(row, grid.rows - 2) + chunks.rows_before
     left, right = max(col - 1, 0) + chunks.cols_before, min(col, grid.cols - 2) + chunks.cols_before
     for down in range(quotient(top, STRIDE), quotient(bottom, STRIDE) + 1):
@@ -179,19 +197,19 @@ def lower(grid: Grid, work: Work, ask: Ask, cell: int, parent: int, weight: floa
 
 
 @helper
-def _take_listed_hops(grid: Grid, work: Work, ask: Ask, cell: int) -> None:
-    hops, own = work.hops, weight_at(work, ask, cell)
+def _take_listed_hops(grid: Grid, work: Work, ask: Ask, state: int) -> None:
+    hops, own = work.hops, weight_at(work, ask, state)
     for hop in range(hops.count):
-        if not is_blocked(grid, work, ask, (hops.state[hop], 1)):
-            lower(grid, work, ask, hops.state[hop], cell, own + hops.cost[hop] + ask.caution * hops.danger[hop])
+        if not is_blocked(grid, work, ask, (cell_in(grid, hops.state[hop]), 1)):
+            lower(grid, work, ask, hops.state[hop], state, own + hops.cost[hop] + ask.caution * hops.danger[hop])
 
 
 @inline
-def seed_chunks(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> None:
-    lower(grid, work, ask, cell, cell, weight)
-    if grid.price[cell] == INF:  # its neighbours' entries leave it out
-        list_hops(grid, work, ask, cell, False)
-        _take_listed_hops(grid, work, ask, cell)
+def seed_chunks(grid: Grid, work: Work, ask: Ask, state: int, weight: float) -> None:
+    lower(grid, work, ask, state, state, weight)
+    if grid.price[cell_in(grid, state)] == INF:  # its neighbours' entries leave it out
+        list_hops(grid, work, ask, state, False)
+        _take_listed_hops(grid, work, ask, state)
 
 
 @inline
@@ -203,9 +221,11 @@ def _is_backward(ask: Ask) -> bool:
 def _take_edges(grid: Grid, work: Work, ask: Ask, corner: int) -> None:
     ends = nonzero_cells(grid.edges.first_in if _is_backward(ask) else grid.edges.first_out, corner, grid.cols)
     while ends:
-        cell, ends, work.hops.count = cell_in_chunk(corner, grid.cols, lowest_bit(ends)), without_lowest_bit(ends), 0
-        add_special_hops(grid, work, ask, cell, _is_backward(ask))
-        _take_listed_hops(grid, work, ask, cell)
+        for state in layers_of(grid, cell_in_chunk(corner, grid.cols, lowest_bit(ends))):
+            work.hops.count = 0
+            add_special_hops(grid, work, ask, state, _is_backward(ask))
+            _take_listed_hops(grid, work, ask, state)
+        ends = without_lowest_bit(ends)
 
 
 @inline
@@ -232,31 +252,35 @@ def _consider_endings(grid: Grid, work: Work, ask: Ask, corner: int, cells: int)
     """Of equally good endings in one chunk, take that which faces the goal most squarely."""
     best, goal = work.best, work.trip.goal
     if not BARE and work.trip.goal_kind == AT_MARKS and not len(ask.goal.ranged):
-        cells &= nonzero_cells(work.goal_marks, corner, grid.cols)
+        cells &= nonzero_cells(work.goal_marks, cell_in(grid, corner), grid.cols)
     cells &= cells_below(values_of(work), corner, grid.cols, as_value(ask, best.bound))
     while cells:
-        cell, cells = cell_in_chunk(corner, grid.cols, lowest_bit(cells)), without_lowest_bit(cells)
-        weight = weight_at(work, ask, cell)
+        state, cells = cell_in_chunk(corner, grid.cols, lowest_bit(cells)), without_lowest_bit(cells)
+        weight = weight_at(work, ask, state)
         is_better = weight < best.bound or (
             not BARE
             and weight <= best.value
-            and squared_distance(grid, cell, goal) < squared_distance(grid, best.end, goal)
+            and squared_distance(grid, cell_in(grid, state), goal)
+            < squared_distance(grid, cell_in(grid, best.end), goal)
         )
-        if is_better and arrives(grid, work, ask, cell):
-            best.end, best.value, best.tie, best.bound = cell, weight, 0.0, weight - TIE * weight
+        if is_better and arrives(grid, work, ask, state):
+            best.end, best.value, best.tie, best.bound = state, weight, 0.0, weight - TIE * weight
 
 
 @inline
 def _find_keys(grid: Grid, work: Work, ask: Ask, row: int, col: int, fallen: int) -> None:
     chunks, aim, frame = work.chunks, work.aim, work.aim.frame
     is_guided = is_well_guided() and chunks.visits > _FEW_VISITS
-    if AIMED and (is_guided or grid.is_hexagonal or aim.rebate or (not BARE and aim.link_cap < INF)):
+    if not FLAT or (AIMED and (is_guided or grid.is_hexagonal or aim.rebate or (not BARE and aim.link_cap < INF))):
         for direction in range(8):
             chunks.keys_around[direction] = INF
         while fallen:
             place, fallen = lowest_bit(fallen), without_lowest_bit(fallen)
-            cell = cell_in_chunk(row * grid.cols + col, grid.cols, bit_on_rim(place))
-            note_key(chunks.keys_around, place, weight_at(work, ask, cell) + weight_to_come(grid, work, ask, cell))
+            key = _rim_of(chunks)[place] * (ask.units.unit if WHOLE else 1.0)
+            if AIMED:
+                first = row * grid.cols + col + (0 if FLAT else place // RIM * grid.cells)
+                key += weight_to_come(grid, work, ask, cell_in_chunk(first, grid.cols, bit_on_rim(place)))
+            note_key(chunks.keys_around, place & (RIM - 1), key)
     else:
         find_keys(
             WHOLE,
@@ -284,6 +308,14 @@ def _prices_of(grid: Grid, ask: Ask) -> Any:
     if WHOLE:
         return ask.units.plane
     return grid.price
+
+
+@inline
+def _layers_to_settle(grid: Grid, ask: Ask, corner: int) -> Any:
+    """The one that a dear diagonal gives its value to comes first."""
+    if FLAT:
+        return (corner,)
+    return (corner + grid.cells, corner) if _is_backward(ask) else (corner, corner + grid.cells)
 
 
 @inline
@@ -330,7 +362,7 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
             continue
         chunks.key[chunk], chunks.status[chunk] = INF, WRITTEN
         chunks.visits += 1
-        meter.expansions += 4 if WHOLE else 8  # in as much time, `best_first` makes about so many
+        meter.expansions += 4 if WHOLE and FLAT else 8  # in as much time, `best_first` makes about so many
         if grid.cells > _CELLS_IN_CACHE:
             _look_ahead(grid, work, ask)
         row, col = place_of(grid, chunks, chunk)
@@ -338,6 +370,7 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
         fallen = settle(
             WHOLE,
             values_of(work),
+            _layers_to_settle(grid, ask, corner),
             _rim_of(chunks),
             corner,
             grid.cols,
@@ -356,7 +389,8 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
             return FULL_QUEUE
         framed = _framed_cells(work, row, col) if AIMED else 0
         if AIMED and framed:
-            _consider_endings(grid, work, ask, corner, framed)
+            for first in layers_of(grid, corner):
+                _consider_endings(grid, work, ask, first, framed)
         if fallen:
             _find_keys(grid, work, ask, row, col, fallen)
             _queue_neighbours(grid, work, chunk, row, col)
@@ -374,5 +408,5 @@ def end_chunks(grid: Grid, work: Work, keeps_values: bool) -> None:
         chunk = chunks.touched[number]
         corner = chunks.corners[number] = corner_of(grid, chunks, chunk)
         if chunks.status[chunk] & WRITTEN and not keeps_values:
-            wipe(WHOLE, values_of(work), corner, grid.cols)
+            wipe_chunk(grid, work, corner)
         chunks.key[chunk], chunks.status[chunk] = INF, 0

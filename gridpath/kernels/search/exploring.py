@@ -57,7 +57,7 @@ def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> No
         state = cell + layer * grid.cells
         if is_stance(grid, state) and _may_seed(grid, work, ask, state):
             if CHUNKED:
-                seed_chunks(grid, work, ask, cell, weight)
+                seed_chunks(grid, work, ask, state, weight)
             elif FLOODING:
                 pour(grid, work, ask, cell, work.trip.start != FROM_SEEDS)
             elif LABELLED:

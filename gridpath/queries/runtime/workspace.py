@@ -43,7 +43,7 @@ class Workspace:
             best=parts.Best(),
             states=parts.States(
                 weight=np.full(states, np.inf),
-                units=np.full(cells * (states == rows * cols), UNREACHED, np.uint16),
+                units=np.full(states * (levels == 1 and layers <= 2), UNREACHED, np.uint16),
                 parent=_ints(states),
                 danger=np.empty(states),
                 hitches=np.empty(states, np.int64),
