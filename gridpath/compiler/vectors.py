@@ -24,7 +24,7 @@ class Vector:
         if isinstance(other, ir.Value):
             return repeated(self._builder, other, self.lanes)
         numbers = other if isinstance(other, list) else [other] * self.lanes
-        return Vector(self._builder, ir.Constant(self.value.type, [self.item(number) for number in numbers]))
+        return Vector(self._builder, _constant(self.item, *numbers))
 
     @property
     def infinity(self) -> "Vector":
@@ -109,7 +109,7 @@ class Vector:
 
     def pick(self, lanes: Sequence[int], more: "Vector | None" = None) -> "Vector":
         """Return some of its lanes, or of those that follow them in `more`."""
-        order = ir.Constant(ir.VectorType(INT, len(lanes)), list(lanes))
+        order = _constant(INT, *lanes)
         return Vector(self._builder, self._builder.shuffle_vector(self.value, (more or self).value, order))
 
     def split(self, lanes: int) -> list["Vector"]:
@@ -117,6 +117,11 @@ class Vector:
 
     def store(self, plane: Any, start: Any) -> None:
         self._builder.store(self.value, _address(self._builder, plane, start, self.lanes), align=1)
+
+
+@functools.cache
+def _constant(item: Any, *numbers: float) -> Any:
+    return ir.Constant(ir.VectorType(item, len(numbers)), [item(number) for number in numbers])
 
 
 def _address(builder: Any, plane: Any, start: Any, lanes: int) -> Any:

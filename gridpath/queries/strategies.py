@@ -88,7 +88,7 @@ def scope_of(session: Session, ask: Ask) -> Scope:
     if not session.graph.blueprint.is_flat or ask.breaks_ties or len(ask.moves.stop) or ask.goal.kind == DOWNHILL:
         return Scope.GENERAL
     is_plain = not (ask.has_crowd or session.graph.has_danger or session.grid.has_edges or is_guided(ask))
-    return Scope.BARE if is_plain and ask.goal.kind == AT_CELL else Scope.FLAT
+    return Scope.BARE if is_plain and not session.grid.is_hexagonal and ask.goal.kind == AT_CELL else Scope.FLAT
 
 
 def is_guided(ask: Ask) -> bool:
@@ -141,5 +141,7 @@ def spread_strategy(
             return chunks if may_chunk else FLOOD, ask.but(units=units.view())
     if may_chunk and not grid.alternating:
         return CHUNKS, ask
-    is_bare = session.graph.blueprint.is_flat and not (ask.caution or ask.has_crowd or session.grid.has_edges)
+    is_bare = session.graph.blueprint.is_flat and not (
+        ask.caution or ask.has_crowd or grid.has_edges or grid.is_hexagonal
+    )
     return SPREADS[Scope.BARE if is_bare else Scope.GENERAL], ask

@@ -101,6 +101,7 @@ class _TargetContext(cpu.CPUContext):
         self.install_registry(builtin_registry)
         self.typing_context.catch_up()
 
+    @functools.cache  # noqa: B019  (a context lasts as long as the process)
     def get_function(self, function: Any, signature: Any, _firstcall: bool = False) -> Any:
         if isinstance(function, types.Function):
             key = function.get_impl_key(signature.as_function())

@@ -83,10 +83,8 @@ def lower(variant: Variant, arguments: tuple[Any, ...]) -> Unit:
 
 class _Interpreter(interpreter.Interpreter):
     def post_process(self, peepholes: list[Any], code: Any) -> Any:
-        """Leave out the slowest, which tidies up after `with`."""
-        return super().post_process(
-            [each for each in peepholes if each != interpreter.peep_hole_delete_with_exit], code
-        )
+        """They tidy up after `with`, `try`, lists, dicts and `*arguments`, none of which a kernel has."""
+        return code
 
 
 def _read(function: Any, arguments: tuple[Any, ...]) -> Any:

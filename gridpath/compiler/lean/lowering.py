@@ -1,6 +1,7 @@
 """Numba's lowering of typed statements to LLVM instructions, less the work that kernels have no use for."""
 
 import operator
+from collections import Counter
 from typing import Any
 
 from numba.core import cgutils, ir, lowering
@@ -10,6 +11,12 @@ from .contexts import Callee
 
 
 class Lowerer(lowering.Lower):
+    def _find_singly_assigned_variable(self) -> None:
+        """The code is in SSA form, so one that is assigned once needs no place in memory."""
+        targets = Counter(each.target.name for block in self.blocks.values() for each in block.find_insts(ir.Assign))
+        self._singly_assigned_vars = {name for name, count in targets.items() if count == 1}
+        self._blk_local_varmap: dict[str, Any] = {}
+
     def emit_environment_object(self) -> None:
         """Only a kernel's wrapper needs one, and it declares its own."""
 
@@ -20,7 +27,6 @@ class Lowerer(lowering.Lower):
 
     def lower_block(self, block: Any) -> None:
         """Numba prints each statement as it goes, in case of an error. `public` reports those."""
-        self.pre_block(block)
         for statement in block.body:
             self.loc = statement.loc
             if isinstance(statement, ir.Assign):
@@ -34,6 +40,11 @@ class Lowerer(lowering.Lower):
             self._blk_local_varmap[name] = value
         else:
             self.builder.store(value, self.getvar(name))
+
+    def loadvar(self, name: str) -> Any:
+        if name in self._singly_assigned_vars:
+            return self._blk_local_varmap[name]
+        return self.builder.load(self.getvar(name))
 
     def getvar(self, name: str) -> Any:
         if name not in self.varmap:

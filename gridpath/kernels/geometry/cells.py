@@ -3,7 +3,7 @@
 from ...compiler.bits import quotient, shift_down
 from ...compiler.jit import helper, inline
 from ..grid import Box, Grid
-from ..switches import FLAT
+from ..switches import BARE, FLAT
 from .hexagons import hexagon_steps, is_shifted, point_of, steps_at
 
 NO_PARITY = -1  # for a distance in which every diagonal may be a cheap one
@@ -41,7 +41,7 @@ def on_map(grid: Grid, level: int, row: int, col: int) -> bool:
 
 @inline
 def has_neighbour(grid: Grid, level: int, row: int, col: int, direction: int) -> bool:
-    if grid.is_hexagonal and not (steps_at(grid, row, col) >> direction) & 1:
+    if not BARE and grid.is_hexagonal and not (steps_at(grid, row, col) >> direction) & 1:
         return False
     return on_map(grid, level + grid.d_level[direction], row + grid.d_row[direction], col + grid.d_col[direction])
 
@@ -66,7 +66,7 @@ def point_gaps(grid: Grid, a: int, b: int) -> tuple[int, int, int]:
     """Like `gaps`, between their points, by which lengths are measured; see `hexagons`."""
     level, row, col = coordinates(grid, a)
     to_level, to_row, to_col = coordinates(grid, b)
-    if grid.is_hexagonal:
+    if not BARE and grid.is_hexagonal:
         (row, col), (to_row, to_col) = point_of(grid, row, col), point_of(grid, to_row, to_col)
     return to_level - level, to_row - row, to_col - col
 
@@ -104,7 +104,7 @@ def _straight_on_hexagons(grid: Grid, cell: int, direction: int) -> int:
 @inline
 def straight_on(grid: Grid, cell: int, direction: int) -> int:
     """Return the direction that keeps straight after a step into a cell."""
-    return _straight_on_hexagons(grid, cell, direction) if grid.is_hexagonal else direction
+    return _straight_on_hexagons(grid, cell, direction) if not BARE and grid.is_hexagonal else direction
 
 
 @inline
@@ -128,7 +128,11 @@ def distance(grid: Grid, levels: int, rows: int, cols: int, odd: int) -> float:
 @inline
 def distance_across(grid: Grid, levels: int, down: int, across: int, odd: int) -> float:
     """Like `distance`, for the gaps between two points, and so exact on hexagons too."""
-    return float(hexagon_steps(grid, down, across)) if grid.is_hexagonal else distance(grid, levels, down, across, odd)
+    return (
+        float(hexagon_steps(grid, down, across))
+        if not BARE and grid.is_hexagonal
+        else distance(grid, levels, down, across, odd)
+    )
 
 
 @inline
@@ -140,7 +144,7 @@ def distance_between(grid: Grid, a: int, b: int, odd: int) -> float:
 @inline
 def squared_length(grid: Grid, levels: int, down: int, across: int) -> int:
     """Return the square of the straight line across the gaps between two points. On hexagons too, it is whole."""
-    if grid.is_hexagonal:
+    if not BARE and grid.is_hexagonal:
         return (down * down * (1 + 2 * grid.halves_cols) + across * across * (1 + 2 * grid.halves_rows)) >> 2
     return levels * levels + down * down + across * across
 

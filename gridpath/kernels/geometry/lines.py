@@ -3,6 +3,7 @@
 from ...compiler.bundle import Int32s
 from ...compiler.jit import helper, inline
 from ..grid import Grid
+from ..switches import BARE
 from .cells import coordinates, direction_towards, point_gaps, sign
 from .hexagons import cell_at_point, point_of
 from .sectors import direction_along, heading, hexagon_sector
@@ -14,7 +15,7 @@ Gaps = tuple[int, int, int]
 def line_between(grid: Grid, a: int, b: int) -> Gaps:
     """Return what `line_steps` and `line_step` go by: three signed gaps or, on hexagons, a sector, rank and line."""
     levels, down, across = point_gaps(grid, a, b)
-    return hexagon_sector(grid, down, across) if grid.is_hexagonal else (levels, down, across)
+    return hexagon_sector(grid, down, across) if not BARE and grid.is_hexagonal else (levels, down, across)
 
 
 @helper
@@ -31,7 +32,7 @@ def line_steps(grid: Grid, gap: Gaps) -> int:
     """Return how many steps a straight line has."""
     if grid.has_diagonals:
         return max(abs(gap[0]), max(abs(gap[1]), abs(gap[2])))
-    return gap[1] if grid.is_hexagonal else abs(gap[0]) + abs(gap[1]) + abs(gap[2])
+    return gap[1] if not BARE and grid.is_hexagonal else abs(gap[0]) + abs(gap[1]) + abs(gap[2])
 
 
 @inline
@@ -40,7 +41,7 @@ def line_step(grid: Grid, cell: int, gap: Gaps, steps: int, lag: Gaps) -> tuple[
     level_lag, row_lag, col_lag = lag[0] + abs(gap[0]), lag[1] + abs(gap[1]), lag[2] + abs(gap[2])
     if grid.has_diagonals:
         on_level, on_row, on_col = int(2 * level_lag > steps), int(2 * row_lag > steps), int(2 * col_lag > steps)
-    elif grid.is_hexagonal:
+    elif not BARE and grid.is_hexagonal:
         direction, veers = _hexagon_step(grid, cell, gap[0], 2 * col_lag - steps)
         return direction, (0, 0, col_lag - veers * steps)
     else:

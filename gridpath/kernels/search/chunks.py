@@ -271,7 +271,7 @@ def _consider_endings(grid: Grid, work: Work, ask: Ask, corner: int, cells: int)
 def _find_keys(grid: Grid, work: Work, ask: Ask, row: int, col: int, fallen: int) -> None:
     chunks, aim, frame = work.chunks, work.aim, work.aim.frame
     is_guided = is_well_guided() and chunks.visits > _FEW_VISITS
-    if not FLAT or (AIMED and (is_guided or grid.is_hexagonal or aim.rebate or (not BARE and aim.link_cap < INF))):
+    if not FLAT or (AIMED and (is_guided or aim.rebate or (not BARE and (grid.is_hexagonal or aim.link_cap < INF)))):
         for direction in range(8):
             chunks.keys_around[direction] = INF
         while fallen:

@@ -88,7 +88,7 @@ def take_aim(grid: Grid, work: Work, ask: Ask) -> None:
 def distance_to_goal(grid: Grid, work: Work, state: int, odd: int) -> float:
     frame = work.aim.frame
     level, row, col = block_of(grid, state)
-    if grid.is_hexagonal:
+    if not BARE and grid.is_hexagonal:
         return float(hexagon_steps_into(grid, row, col, frame))
     if BARE:
         return distance(grid, 0, row - frame.row_0, col - frame.col_0, 0)
