@@ -74,7 +74,6 @@ WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for m
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 SPREADS = {
-    Scope.BARE: Strategy("dijkstra", spread, Scope.BARE),
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
@@ -141,7 +140,4 @@ def spread_strategy(
             return chunks if may_chunk else FLOOD, ask.but(units=units.view())
     if may_chunk and not grid.alternating:
         return CHUNKS, ask
-    is_bare = session.graph.blueprint.is_flat and not (
-        ask.caution or ask.has_crowd or grid.has_edges or grid.is_hexagonal
-    )
-    return SPREADS[Scope.BARE if is_bare else Scope.GENERAL], ask
+    return SPREADS[Scope.GENERAL], ask

@@ -4,6 +4,7 @@ import contextlib
 import functools
 from typing import Any
 
+from llvmlite import binding
 from llvmlite import ir as llvm
 from numba.core import (
     analysis,
@@ -25,10 +26,9 @@ from ..sources import Variant
 from .builtins import BUILTINS
 from .contexts import Callee, target_context
 from .lowering import Lowerer
-from .optimising import tidied
 
 # LLVM would hardly merge a helper of more instructions than this, so one copy of it serves every kernel.
-LARGEST_MERGED = 250
+LARGEST_MERGED = 600
 
 
 class Unit:
@@ -45,8 +45,10 @@ class Unit:
         self.create_ir_module = target_context().create_module
 
     def add_ir_module(self, module: Any) -> None:
-        self.modules[module.name] = tidy = tidied(module)
-        self.instructions += str(tidy).count("\n  ")  # only they are indented
+        text = str(module)
+        self.modules[module.name] = parsed = binding.parse_assembly(text)
+        parsed.verify()
+        self.instructions += text.count("\n  ")  # only they are indented
 
     def add_call(self, callee: "Unit") -> None:
         if callee.descriptor.inline or callee.instructions <= LARGEST_MERGED:

@@ -1,4 +1,4 @@
-"""LLVM's passes: those that simplify a function once for each helper, and the whole pipeline once for each kernel."""
+"""LLVM's passes, which run once for each kernel and each large helper."""
 
 from typing import Any
 
@@ -8,22 +8,14 @@ from numba import config
 from .contexts import target_context
 
 
-def tidied(written: Any) -> Any:
-    """Parse a module that Numba wrote, and simplify it once for all the kernels that will link it."""
-    module = binding.parse_assembly(str(written))
-    module.verify()
-    for function in module.functions:
-        if not function.is_declaration:
-            builder = _pass_builder()
-            builder.getFunctionPassManager().run(function, builder)
-    return module
-
-
 def optimise(module: Any, exported: tuple[str, ...]) -> None:
     """Optimise a kernel that is linked to its helpers, and hide all but some of its symbols from other kernels."""
     # Were they internal from the start, LLVM would merge every helper that has one caller, however large and cold.
     _set_linkage(module, exported, "linkonce_odr")
-    builder = _pass_builder()
+    options = binding.create_pipeline_tuning_options(speed_level=int(config.OPT))
+    options.loop_vectorization, options.slp_vectorization = bool(config.LOOP_VECTORIZE), bool(config.SLP_VECTORIZE)
+    options.loop_unrolling = False  # most loops here run once or twice
+    builder = binding.create_pass_builder(target_context().codegen()._tm, options)
     builder.getModulePassManager().run(module, builder)
     _set_linkage(module, exported, "internal")
 
@@ -32,10 +24,3 @@ def _set_linkage(module: Any, exported: tuple[str, ...], linkage: str) -> None:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in exported:
             symbol.linkage = linkage
-
-
-def _pass_builder() -> Any:
-    options = binding.create_pipeline_tuning_options(speed_level=int(config.OPT))
-    options.loop_vectorization, options.slp_vectorization = bool(config.LOOP_VECTORIZE), bool(config.SLP_VECTORIZE)
-    options.loop_unrolling = False  # most loops here run once or twice
-    return binding.create_pass_builder(target_context().codegen()._tm, options)

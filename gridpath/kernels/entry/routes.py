@@ -1,6 +1,6 @@
 """Finding routes."""
 
-from ...compiler.jit import inline, kernel
+from ...compiler.jit import helper, inline, kernel
 from ..ask import AT_CELL, Ask, Batch
 from ..geometry.cells import distance_between
 from ..grid import INF, TIE, Grid
@@ -44,7 +44,7 @@ def _bound(work: Work, ask: Ask) -> float:
     return min(bound, work.trip.line_cost * (1 - 2 * TIE)) if BARE else bound
 
 
-@inline
+@helper
 def _write_answer(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     """Write the best ending's path or, on a bare map with none, the line. Return 0 or a failure."""
     records, is_found = work.records, work.best.end >= 0

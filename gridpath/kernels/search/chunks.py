@@ -136,7 +136,7 @@ def crowded_cells(grid: Grid, work: Work, ask: Ask, corner: int) -> int:
     return cells | nonzero_cells(work.stakes, corner, grid.cols) if ask.has_claims else cells
 
 
-@inline
+@helper
 def begin_chunks(grid: Grid, work: Work, ask: Ask, bound: float) -> None:
     """Lay the chunks so that a short route lies within one, and a small area within four."""
     chunks, trip = work.chunks, work.trip
@@ -247,7 +247,7 @@ def _framed_cells(work: Work, row: int, col: int) -> int:
     return shift_up(shift_down(_FIRST_COLUMN, SIDE * (SIDE - bottom + top)) * ((1 << right) - (1 << left)), SIDE * top)
 
 
-@inline
+@helper
 def _consider_endings(grid: Grid, work: Work, ask: Ask, corner: int, cells: int) -> None:
     """Of equally good endings in one chunk, take that which faces the goal most squarely."""
     best, goal = work.best, work.trip.goal
@@ -311,19 +311,6 @@ def _prices_of(grid: Grid, ask: Ask) -> Any:
 
 
 @inline
-def _layers_to_settle(grid: Grid, ask: Ask, corner: int) -> Any:
-    """The one that a dear diagonal gives its value to comes first."""
-    if FLAT:
-        return (corner,)
-    return (corner + grid.cells, corner) if _is_backward(ask) else (corner, corner + grid.cells)
-
-
-@inline
-def _masks_of(grid: Grid, ask: Ask) -> Any:
-    return grid.exits if _is_backward(ask) else grid.entries
-
-
-@inline
 def _queue_neighbours(grid: Grid, work: Work, chunk: int, row: int, col: int) -> None:
     chunks = work.chunks
     directions = neighbours_above(chunks.key, chunk, chunks.across, chunks.keys_around) & ~(
@@ -345,7 +332,24 @@ def _look_ahead(grid: Grid, work: Work, ask: Ask) -> None:
         corner = corner_of(grid, work.chunks, chunk)
         prefetch_chunk(values_of(work), corner, grid.cols)
         prefetch_chunk(_prices_of(grid, ask), corner, grid.cols)
-        prefetch_chunk(_masks_of(grid, ask), corner, grid.cols)
+        prefetch_chunk(grid.exits if _is_backward(ask) else grid.entries, corner, grid.cols)
+
+
+@helper
+def _settle(
+    grid: Grid, work: Work, ask: Ask, corner: int, blocked: int, caution: float, backward: bool, slack: float
+) -> int:
+    """It is long, so it takes as arguments what would make more variants of it."""
+    values, rim, masks = values_of(work), _rim_of(work.chunks), grid.exits if backward else grid.entries
+    if FLAT:
+        firsts: Any = (corner,)
+    else:  # the layer that a dear diagonal gives its value to comes first
+        firsts = corner + grid.cells * backward, corner + grid.cells * (not backward)
+    prices, diagonal, slack = _prices_of(grid, ask), grid.length[NORTH_WEST], 0.0 if WHOLE else slack
+    cols, dangers = grid.cols, grid.danger
+    return settle(
+        WHOLE, values, firsts, rim, corner, cols, masks, blocked, prices, diagonal, dangers, caution, backward, slack
+    )
 
 
 @helper
@@ -367,22 +371,8 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
             _look_ahead(grid, work, ask)
         row, col = place_of(grid, chunks, chunk)
         corner = row * grid.cols + col
-        fallen = settle(
-            WHOLE,
-            values_of(work),
-            _layers_to_settle(grid, ask, corner),
-            _rim_of(chunks),
-            corner,
-            grid.cols,
-            _masks_of(grid, ask),
-            _blocked_cells(grid, work, ask, corner),
-            _prices_of(grid, ask),
-            grid.length[NORTH_WEST],
-            grid.danger,
-            0.0 if BARE or WHOLE else ask.caution,
-            _is_backward(ask),
-            0.0 if WHOLE else TIE * abs(key),
-        )
+        blocked, caution = _blocked_cells(grid, work, ask, corner), 0.0 if BARE else ask.caution
+        fallen = _settle(grid, work, ask, corner, blocked, caution, _is_backward(ask), TIE * abs(key))
         if fallen == OVERFLOWED or chunks.visits > _MOST_VISITS * chunks.count:
             return NEEDS_SEARCH
         if queue.size + 8 > len(queue.item):
@@ -401,7 +391,7 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
     return meter.fault
 
 
-@inline
+@helper
 def end_chunks(grid: Grid, work: Work, keeps_values: bool) -> None:
     chunks = work.chunks
     for number in range(chunks.count):
