@@ -7,6 +7,8 @@ from numba import types
 from numba.extending import lower_builtin, type_callable
 
 from .bundle import numba_type
+from .jit import inline
+from .settings import CHECKS_BOUNDS, INTERPRETED
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,8 +30,10 @@ def instruction(emit: Callable[..., Any]) -> Callable[[F], F]:
     return register
 
 
-def instruction_on_any(emit: Callable[..., Any]) -> Callable[[F], F]:
-    """Like `instruction`, for a function that returns an int and takes planes of several kinds."""
+def vectorised(emit: Callable[..., Any]) -> Callable[[F], F]:
+    """Like `instruction`, for one that returns an int and takes any planes. With bounds checks, its body runs."""
+    if CHECKS_BOUNDS or INTERPRETED:
+        return inline
 
     def register(function: F) -> F:
         def typer(*operands: Any) -> Any:

@@ -16,7 +16,8 @@ from llvmlite import binding
 
 # The modules that decide what machine code a kernel becomes.
 _GENERATORS = (
-    "bits", "bundle", "bundle_types", "chunks", "intrinsics", "lanes", "sources", "public", "vectors",
+    "bits", "bundle", "bundle_types", "intrinsics", "lanes", "sources", "public", "vectors",
+    "chunks.cells", "chunks.keys", "chunks.settling",
     "lean.builtins", "lean.contexts", "lean.functions", "lean.linking", "lean.lowering", "lean.optimising",
 )  # fmt: skip
 _NUMBA_SETTINGS = "BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE"

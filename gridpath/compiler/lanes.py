@@ -3,24 +3,16 @@
 Each is written plainly first. That twin says what it means, and runs when the JIT is off or bounds are checked.
 """
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from .bundle import Bytes, Float64s, Int32s, Int64s
+from .bundle import Bytes, Float64s, Int32s
 from .bundle_types import call
-from .intrinsics import instruction
+from .intrinsics import vectorised
 from .jit import inline
-from .settings import CHECKS_BOUNDS, INTERPRETED
-from .vectors import INT, LONG, Vector, joined, load, prefetch
+from .vectors import INT, LONG, Vector, joined, load, prefetch_item
 
-F = TypeVar("F", bound=Callable[..., Any])
 RISE_LANES = 16
-
-
-def _vectorised(emit: Callable[..., Any]) -> Callable[[F], F]:
-    """Compile calls of a function to what `emit(builder, *operands)` builds."""
-    return inline if CHECKS_BOUNDS or INTERPRETED else instruction(emit)
 
 
 def _ring(builder: Any, plane: Any, cell: Any, cols: Any) -> Vector:
@@ -43,7 +35,7 @@ def _neighbour(cell: int, cols: int, direction: int) -> int:
     return cell + (-cols - 1, cols + 1, 1 - cols, cols - 1, -cols, cols, -1, 1)[direction]
 
 
-@_vectorised(lambda builder, prices, cell, *rest: _undercut(builder, _ring(builder, prices, cell, rest[2]), *rest))
+@vectorised(lambda builder, prices, cell, *rest: _undercut(builder, _ring(builder, prices, cell, rest[2]), *rest))
 def undercut_at_their_price(
     prices: Float64s, cell: int, weights: Float64s, state: int, cols: int, base: float, lengths: Float64s, first: int
 ) -> int:
@@ -58,7 +50,7 @@ def undercut_at_their_price(
     return mask
 
 
-@_vectorised(_undercut)
+@vectorised(_undercut)
 def undercut_at_one_price(
     price: float, weights: Float64s, state: int, cols: int, base: float, lengths: Float64s, first: int
 ) -> int:
@@ -71,7 +63,7 @@ def undercut_at_one_price(
     return mask
 
 
-@_vectorised(lambda builder, *where: (load(builder, where[3], LONG(0), 8) < _ring(builder, *where[:3])).bits())
+@vectorised(lambda builder, *where: (load(builder, where[3], LONG(0), 8) < _ring(builder, *where[:3])).bits())
 def neighbours_above(plane: Float64s, cell: int, cols: int, bars: Float64s) -> int:
     """Return a bit for each neighbour whose item is above the bar for its direction."""
     mask = 0
@@ -80,7 +72,7 @@ def neighbours_above(plane: Float64s, cell: int, cols: int, bars: Float64s) -> i
     return mask
 
 
-@_vectorised(lambda builder, *where: _ring(builder, *where).equals(0).bits())
+@vectorised(lambda builder, *where: _ring(builder, *where).equals(0).bits())
 def zero_neighbours(plane: Bytes, cell: int, cols: int) -> int:
     """Return a bit for each neighbour whose byte is 0."""
     mask = 0
@@ -94,7 +86,7 @@ def _emit_extreme(name: str, builder: Any, target: Any, table: Any, start: Any) 
     return builder.sext(call(builder, f"llvm.vector.reduce.{name}.v{RISE_LANES}i32", INT, rises), LONG)
 
 
-@_vectorised(partial(_emit_extreme, "smax"))
+@vectorised(partial(_emit_extreme, "smax"))
 def greatest_rise(target: Int32s, table: Int32s, start: int) -> int:
     """Return the greatest `target[lane] - table[start + lane]`. Each of those fits 32 bits."""
     greatest = -(1 << 31)
@@ -103,7 +95,7 @@ def greatest_rise(target: Int32s, table: Int32s, start: int) -> int:
     return greatest
 
 
-@_vectorised(partial(_emit_extreme, "smin"))
+@vectorised(partial(_emit_extreme, "smin"))
 def least_rise(target: Int32s, table: Int32s, start: int) -> int:
     least = 1 << 31
     for lane in range(RISE_LANES):
@@ -111,22 +103,7 @@ def least_rise(target: Int32s, table: Int32s, start: int) -> int:
     return least
 
 
-@_vectorised(prefetch)
-def prefetch_float(plane: Float64s, index: int) -> int:
+@vectorised(prefetch_item)
+def prefetch(plane: Any, index: int) -> int:
     """Ask for an item to be brought into cache. Any index is safe."""
-    return index
-
-
-@_vectorised(prefetch)
-def prefetch_byte(plane: Bytes, index: int) -> int:
-    return index
-
-
-@_vectorised(prefetch)
-def prefetch_int(plane: Int32s, index: int) -> int:
-    return index
-
-
-@_vectorised(prefetch)
-def prefetch_long(plane: Int64s, index: int) -> int:
     return index

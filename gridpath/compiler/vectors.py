@@ -133,7 +133,7 @@ def load(builder: Any, plane: Any, start: Any, lanes: int) -> Vector:
     return Vector(builder, builder.load(_address(builder, plane, start, lanes), align=1))
 
 
-def prefetch(builder: Any, plane: Any, index: Any) -> Any:
+def prefetch_item(builder: Any, plane: Any, index: Any) -> Any:
     address = builder.bitcast(builder.gep(builder.extract_value(plane, 0), [index]), ADDRESS)
     call(builder, "llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(3), INT(1))
     return index

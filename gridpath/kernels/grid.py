@@ -147,6 +147,12 @@ def flags_at(grid: Grid, cell: int) -> int:
 
 
 @inline
+def price_of_open(grid: Grid, position: int) -> float:
+    """Return the level price of a place to be. Where they all have one, that spares a miss of the cache."""
+    return grid.price[position] if grid.unusual else grid.usual_price
+
+
+@inline
 def note_at(grid: Grid, place: int) -> int:
     """Return the note that goes with `grid.price[place]`."""
     return grid.notes[place] if len(grid.notes) else grid.bare_note

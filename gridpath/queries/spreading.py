@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.chunks import SIDE
+from ..compiler.chunks.cells import SIDE
 from ..kernels.ask import FROM_SEEDS, Ask, Batch, Seeds
 from ..kernels.grid import FITS, WET
 from ..kernels.status import NEEDS_LABELS, NEEDS_SEARCH

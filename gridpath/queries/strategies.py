@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..compiler.chunks import SIDE
+from ..compiler.chunks.cells import SIDE
 from ..compiler.jit import Kernel, Switch
 from ..indexes.base import Index
 from ..indexes.hubs import Hubs

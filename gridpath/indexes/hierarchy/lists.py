@@ -5,7 +5,7 @@ import numpy as np
 from ...compiler.bits import bits_of, float_of
 from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
 from ...compiler.jit import helper, inline
-from ...compiler.lanes import prefetch_float, prefetch_int
+from ...compiler.lanes import prefetch
 from ...kernels.grid import INF
 
 ENTRY_BYTES = 16
@@ -49,9 +49,9 @@ def prefetch_list(lists: Lists, owner: int) -> None:
     """Start loading the first lines of cache that a list takes up."""
     first = lists.first[owner]
     for line in range(3):
-        prefetch_int(lists.node, first + 16 * line)
-        prefetch_float(lists.cost, first + 16 * line)
-        prefetch_float(lists.cost, first + 16 * line + 8)
+        prefetch(lists.node, first + 16 * line)
+        prefetch(lists.cost, first + 16 * line)
+        prefetch(lists.cost, first + 16 * line + 8)
 
 
 @inline

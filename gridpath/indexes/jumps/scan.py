@@ -3,14 +3,14 @@
 from ...compiler.bits import highest_bit, lowest_bit, shift_up, without_lowest_bit
 from ...compiler.bundle import reader
 from ...compiler.jit import Switch, helper, inline
-from ...compiler.lanes import prefetch_float
+from ...compiler.lanes import prefetch
 from ...kernels.ask import Ask
 from ...kernels.geometry.bodies import danger_at
 from ...kernels.geometry.cells import coordinates
 from ...kernels.geometry.directions import LEVEL_STEPS, NORTH
 from ...kernels.geometry.lines import last_leg
-from ...kernels.grid import Box, Grid
-from ...kernels.hooks import list_skips, prime_index
+from ...kernels.grid import Box, Grid, price_of_open
+from ...kernels.hooks import list_skips, prefetch_index, prime_index
 from ...kernels.rules.hops import add_hop
 from ...kernels.rules.successors import add_special_hops
 from ...kernels.switches import BARE
@@ -28,6 +28,11 @@ def _prime(grid: Grid, work: Work, ask: Ask) -> None:
     aim.skip_unit = tables.price
     aim.skip_tie = tables.price * NUDGE / (4 if tables.is_nudged else 256)
     aim.skip_slack = tables.price * (0.49 / GRAINS if tables.is_nudged else 1e-10)
+
+
+@prefetch_index.when(JUMPING)
+def _prefetch(ask: Ask, cell: int) -> None:
+    prefetch(_read(ask.index).pattern, cell)
 
 
 @inline
@@ -64,7 +69,7 @@ def _goal_bit(grid: Grid, work: Work, tables: JumpTables, axis: int, row: int, c
 def _add_run(grid: Grid, work: Work, tables: JumpTables, cell: int, axis: int, steps: int, length: float) -> None:
     """A run ends at the latest beside a blemish, so it pays the usual price throughout."""
     if steps:
-        prefetch_float(work.states.weight, cell + steps * grid.offset[axis])
+        prefetch(work.states.weight, cell + steps * grid.offset[axis])
         add_hop(work, cell + steps * grid.offset[axis], 0, (length + steps) * tables.price, 0.0)
 
 
@@ -86,6 +91,7 @@ def _sweep(grid: Grid, work: Work, tables: JumpTables, cell: int, direction: int
     length, steps = tables.diagonal if direction < NORTH else 1.0, 0
     while True:
         cell, row, col, steps = cell + grid.offset[direction], row + d_row, col + d_col, steps + 1
+        prefetch(tables.pattern, cell + 4 * grid.offset[direction])
         onward = successors_of(tables, direction, tables.pattern[cell])
         is_at_goal = cell == work.trip.goal if BARE else _nearest_in(work.aim.frame, row, col) == (row, col)
         if is_at_goal or onward & ~natural or (steps > nearing + _SLACK and onward):
@@ -132,14 +138,16 @@ def _list_single_steps(grid: Grid, work: Work, ask: Ask, cell: int) -> None:
 @list_skips.when(JUMPING)
 def _list_jumps(grid: Grid, work: Work, ask: Ask, cell: int, parent: int) -> None:
     tables = _read(ask.index)
-    pattern, directions = tables.pattern[cell], grid.exits[cell]
+    pattern = tables.pattern[cell]
+    directions = pattern & grid.every_step
     if pattern & ROUGH or (parent == cell and grid.price[cell] != tables.price):
         _list_single_steps(grid, work, ask, cell)
         return
     _, row, col = coordinates(grid, cell)
     if parent != cell:
         _, parent_row, parent_col = coordinates(grid, parent)
-        if grid.price[parent] == tables.price:  # a closed start offers no other way round
+        price = grid.price[parent] if parent == work.trip.start else price_of_open(grid, parent)
+        if price == tables.price:  # a closed start offers no other way round
             directions = successors_of(tables, last_leg(grid, row - parent_row, col - parent_col)[0], pattern)
     to_row, to_col = _nearest_in(work.aim.frame, row, col)
     words = 1 + ((abs(to_row - row) + abs(to_col - col) + int(min(work.states.weight[cell] / tables.price, 1e9))) >> 4)

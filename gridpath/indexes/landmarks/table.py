@@ -2,7 +2,7 @@
 
 from ...compiler.bundle import Bundle, Int32s, Int64s, bundle, reader
 from ...compiler.jit import Switch, inline
-from ...compiler.lanes import RISE_LANES, greatest_rise, least_rise, prefetch_int
+from ...compiler.lanes import RISE_LANES, greatest_rise, least_rise, prefetch
 from ...kernels.ask import Ask
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF, Grid
@@ -78,7 +78,7 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
 
 @prefetch_index.when(LANDMARKS)
 def _prefetch(ask: Ask, state: int) -> None:
-    prefetch_int(_read(ask.index).table.heights, state * COLUMNS)
+    prefetch(_read(ask.index).table.heights, state * COLUMNS)
 
 
 @is_well_guided.when(LANDMARKS)

@@ -1,12 +1,12 @@
 """Turning the values that a spread left in chunks into an area's cells, or into the states' weights."""
 
 from ...compiler.bits import lowest_bit, shift_up, without_lowest_bit
-from ...compiler.chunks import SIDE, UNREACHED, cell_in_chunk, cells_below
+from ...compiler.chunks.cells import SIDE, UNREACHED, cell_in_chunk, cells_below
 from ...compiler.jit import inline
 from ..ask import Ask
 from ..grid import INF, Grid
 from ..rules.crowd import may_end
-from ..search.chunks import WRITTEN, as_value, corner_of, crowded_cells, layers_of, values_of, wipe_chunk
+from ..search.chunks.planes import WRITTEN, as_value, corner_of, crowded_cells, layers_of, values_of, wipe_chunk
 from ..status import FULL_FOUND
 from ..switches import FLAT, WHOLE
 from ..work import Work

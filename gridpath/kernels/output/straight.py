@@ -5,8 +5,8 @@ from ..ask import DOWNHILL, Ask
 from ..geometry.cells import squared_distance
 from ..geometry.lines import lay_cells, line_between, line_step, line_steps
 from ..geometry.states import cell_in
-from ..grid import INF, TIE, Grid
-from ..rules.hops import step_via, take_step
+from ..grid import INF, TIE, Grid, price_of_open
+from ..rules.hops import step_via
 from ..rules.ties import LURCH, is_better
 from ..search.endings import best_rank, rank_ending
 from ..status import FULL_PATH, FULL_RECORDS, NEEDS_SEARCH
@@ -29,9 +29,9 @@ def lay_line(grid: Grid, work: Work) -> int:
         direction, lag = line_step(grid, cell, gap, steps, lag)
         if not (grid.exits[cell] >> direction) & 1:
             return 0
-        cell, price = take_step(grid, cell, direction, False)
+        cell += grid.offset[direction]
         path.state[hop], path.via[hop] = cell, step_via(direction, 1)
-        cost += price
+        cost += grid.length[direction] * price_of_open(grid, cell)
     trip.line_cost = cost
     return 0
 

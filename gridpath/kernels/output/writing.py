@@ -5,7 +5,7 @@ from ..ask import Ask
 from ..geometry.bodies import body_flags, danger_at
 from ..geometry.cells import coordinates, direction_between
 from ..geometry.states import cell_in, split
-from ..grid import DC_SHIFT, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at
+from ..grid import DC_SHIFT, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at, price_of_open
 from ..rules.breath import breathe
 from ..rules.crowd import ALLIES, FOES, SHARERS, may_end, occupants
 from ..rules.hops import (
@@ -127,7 +127,7 @@ def _write_runs(grid: Grid, work: Work, ask: Ask, hop: int) -> tuple[int, int]:
             if not (grid.exits[cell] >> direction) & 1:
                 return NEEDS_SEARCH, hop
             cell, row, col = cell + offset, row + d_row, col + d_col
-            note, price = note_at(grid, cell), length * grid.price[cell]
+            note, price = note_at(grid, cell), length * price_of_open(grid, cell)
             if _is_remarkable(grid, ask, cell, note):
                 records.count, (records.cost, records.danger, records.held) = count, totals
                 status = min(status, write_step(grid, work, ask, cell, note, price))

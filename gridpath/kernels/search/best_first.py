@@ -4,7 +4,7 @@ import math
 
 from ...compiler.bits import lowest_bit, shift_up, without_lowest_bit
 from ...compiler.jit import helper, inline
-from ...compiler.lanes import prefetch_byte, prefetch_float, prefetch_int
+from ...compiler.lanes import prefetch
 from ..ask import DOWNHILL, Ask
 from ..geometry.directions import LEVEL_STEPS
 from ..geometry.states import body_of, danger_of
@@ -155,12 +155,12 @@ def _expand(grid: Grid, work: Work, ask: Ask, state: int, weight: float) -> int:
 def _look_ahead(grid: Grid, work: Work, ask: Ask, state: int, parent: int) -> None:
     """Start loading what lies beyond a state that has just been queued. On a large map, it is not in cache."""
     if SKIPPING:
-        prefetch_byte(grid.exits, state)
+        prefetch_index(ask, state)
     elif not LEADING and grid.cells > _CELLS_IN_CACHE:
         beyond = 2 * state - parent
-        prefetch_float(work.states.weight, beyond)
-        prefetch_float(grid.price, beyond)
-        prefetch_int(work.states.parent, beyond)
+        prefetch(work.states.weight, beyond)
+        prefetch(grid.price, beyond)
+        prefetch(work.states.parent, beyond)
         prefetch_index(ask, beyond)
 
 

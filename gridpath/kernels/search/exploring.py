@@ -12,7 +12,9 @@ from ..status import MOST_EFFORT, PAUSED, RESTART, TOO_MUCH_EFFORT
 from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED
 from ..work import Work
 from .best_first import begin, clean, search, seed
-from .chunks import begin_chunks, end_chunks, search_chunks, seed_chunks
+from .chunks.hops import seed_chunks
+from .chunks.loop import search_chunks
+from .chunks.planes import begin_chunks, end_chunks
 from .enclosure import is_shut_in
 from .flood import begin_flood, pour, spread_flood
 from .labels import begin_labels, end_labels, search_labels, seed_label

@@ -6,7 +6,7 @@ touch is final, and nothing needs comparing.
 
 from ...compiler.bits import lowest_bit, shift_up, without_lowest_bit
 from ...compiler.jit import helper, inline
-from ...compiler.lanes import prefetch_byte, prefetch_float, zero_neighbours
+from ...compiler.lanes import prefetch, zero_neighbours
 from ..ask import Ask
 from ..geometry.directions import DOWN, LEVEL_STEPS, UP, steps_to_level
 from ..grid import Grid
@@ -42,9 +42,9 @@ def _load_ahead(grid: Grid, work: Work, ask: Ask, entry: int, count: int) -> int
     """Start loading the surroundings of a bucket's next entries, and return the one after them."""
     while entry >= 0 and count:
         cell = work.states.touched[entry]
-        prefetch_byte(grid.entries if ask.backward else grid.exits, cell)
+        prefetch(grid.entries if ask.backward else grid.exits, cell)
         for row in range(3):
-            prefetch_byte(work.flood.seen, cell + row * grid.cols + 1)
+            prefetch(work.flood.seen, cell + row * grid.cols + 1)
         entry, count = work.flood.older[entry], count - 1
     return entry
 
@@ -56,8 +56,8 @@ def _touch(grid: Grid, work: Work, ask: Ask, cell: int, count: int, is_wide: boo
     count += 1 - work.flood.seen[cell + grid.cols + 1]
     work.flood.seen[cell + grid.cols + 1] = 1
     if is_wide:
-        prefetch_float(work.states.weight, cell)
-        prefetch_byte(ask.units.plane, cell)
+        prefetch(work.states.weight, cell)
+        prefetch(ask.units.plane, cell)
     return count
 
 

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from ...compiler.chunks import SIDE, UNREACHED
+from ...compiler.chunks.cells import SIDE, UNREACHED
 from ...kernels import work as parts
 from ...kernels.ask import Batch
 from ...kernels.grid import Box, Grid
 from ...kernels.output.records import RECORD
 from ...kernels.search.best_first import LANES
-from ...kernels.search.chunks import new_chunks
+from ...kernels.search.chunks.planes import new_chunks
 from ...kernels.search.flood import BUCKETS
 from ...kernels.search.heap import new_heap
 from ...kernels.search.queue import new_queue

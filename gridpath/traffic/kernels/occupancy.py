@@ -1,7 +1,7 @@
 """Who stands where in the course of a tick, and what they are to each other."""
 
 from ...compiler.jit import helper, inline, kernel
-from ...compiler.lanes import prefetch_long
+from ...compiler.lanes import prefetch
 from ...kernels.geometry.bodies import body_cell, body_size
 from ...kernels.grid import Grid
 from ...kernels.rules.crowd import ALLY, FOE, FOES, resting_body, stamp
@@ -25,7 +25,7 @@ def _cover(grid: Grid, street: Street, slot: int, sign: int) -> None:
 def cover_all(street: Street, sign: int) -> None:
     """Put every creature on the street (sign 1), or take them all off (sign -1)."""
     for slot in range(len(street.orders.span)):
-        prefetch_long(street.cover, street.orders.anchor[min(slot + _AHEAD, len(street.orders.span) - 1)])
+        prefetch(street.cover, street.orders.anchor[min(slot + _AHEAD, len(street.orders.span) - 1)])
         _cover(street.companies.grid, street, slot, sign)
 
 

@@ -6,7 +6,7 @@ itself moves all at once, which is how two trade places. Otherwise its last has 
 
 from ...compiler.bundle import Int64s
 from ...compiler.jit import helper, inline, kernel
-from ...compiler.lanes import prefetch_byte, prefetch_float, prefetch_int, prefetch_long
+from ...compiler.lanes import prefetch
 from ...kernels.geometry.states import cell_in
 from ...kernels.grid import INF
 from .detours import has_elbow_room, take_detour
@@ -284,15 +284,15 @@ def _load_ahead(street: Street, slots: Int64s, number: int, count: int) -> None:
     """Those that are next in rank are far apart, both among the nodes and on the map, which the nodes lead to."""
     orders, nodes = street.orders, street.nodes
     head = orders.head[slots[min(number + 2 * _AHEAD, count - 1)]]
-    prefetch_int(nodes.stance, head)
-    prefetch_int(nodes.next, head)
+    prefetch(nodes.stance, head)
+    prefetch(nodes.next, head)
     slot = slots[min(number + _AHEAD, count - 1)]
     if orders.head[slot] != NONE:
         grid, cell, next_cell = company_of(street, slot).grid, orders.anchor[slot], nodes.stance[orders.head[slot]]
-        prefetch_byte(grid.exits, cell)
-        prefetch_long(street.cover, cell)
-        prefetch_long(street.cover, next_cell)
-        prefetch_float(grid.price, next_cell)
+        prefetch(grid.exits, cell)
+        prefetch(street.cover, cell)
+        prefetch(street.cover, next_cell)
+        prefetch(grid.price, next_cell)
 
 
 @kernel

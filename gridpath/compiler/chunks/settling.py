@@ -1,60 +1,52 @@
-"""Vector instructions for a *chunk*: 8 × 8 items of a plane, from `corner` on, in rows that are `cols` apart.
-
-Its values are floats, or 16-bit whole numbers of which the greatest stands for infinity. Each function is written
-plainly too. That twin says what it means, and runs when the JIT is off or bounds are checked.
-"""
+"""Taking every step within a chunk, in sweeps along its rows and columns, until nothing falls."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from .bits import shift_up
-from .bundle import Bytes, Float64s
-from .intrinsics import instruction_on_any
-from .jit import inline
-from .settings import CHECKS_BOUNDS, INTERPRETED
-from .vectors import DOUBLE, LONG, SHORT, Vector, either, fixed_point, joined, load, prefetch, repeated, transposed
+from ..bits import shift_up
+from ..bundle import Bytes, Float64s
+from ..intrinsics import vectorised
+from ..vectors import (
+    DOUBLE,
+    LONG,
+    SHORT,
+    Vector,
+    either,
+    fixed_point,
+    joined,
+    load,
+    transposed,
+)
+from .cells import (
+    INF,
+    LAST,
+    NE,
+    NW,
+    RIM,
+    SE,
+    SIDE,
+    SW,
+    UNREACHED,
+    E,
+    N,
+    S,
+    W,
+    bit_on_rim,
+    cell_in_chunk,
+    load_rows,
+    row_starts,
+)
 
-F = TypeVar("F", bound=Callable[..., Any])
-SIDE = 8
-RIM = 4 * SIDE  # places: the top row, the left column, the bottom row and the right column
-UNREACHED = 0xFFFF
 MOST_WHOLE = UNREACHED - 512  # no step from a whole number up to this can overflow
 OVERFLOWED = 1  # as the bits of a rim, on which a corner has two places, this means nothing else
-_INF = float("inf")
-_LAST = SIDE - 1
-_NW, _SE, _NE, _SW, _N, _S, _W, _E = range(8)
 # By direction of a sweep and by lane that a step comes from: the direction of that neighbour, along rows and columns.
 _SOURCES = {
-    1: {-1: (_NW, _NW), 0: (_N, _W), 1: (_NE, _SW)},
-    -1: {-1: (_SW, _NE), 0: (_S, _E), 1: (_SE, _SE)},
+    1: {-1: (NW, NW), 0: (N, W), 1: (NE, SW)},
+    -1: {-1: (SW, NE), 0: (S, E), 1: (SE, SE)},
 }
 _ROW, _COLUMN, _OFFSETS = 0, 1, (0, -1, 1)
 # Lines and directions. Each step waits for the one before it, so the two sweeps take turns.
-_SWEEPS = [turn for line in range(1, SIDE) for turn in ((line, 1), (_LAST - line, -1))]
-
-
-def _vectorised(emit: Callable[..., Any]) -> Callable[[F], F]:
-    return inline if CHECKS_BOUNDS or INTERPRETED else instruction_on_any(emit)
-
-
-@inline
-def cell_in_chunk(corner: int, cols: int, bit: int) -> int:
-    return corner + (bit >> 3) * cols + (bit & _LAST)
-
-
-@inline
-def bit_on_rim(place: int) -> int:
-    along, across = place & _LAST, _LAST * ((place >> 4) & 1)
-    return SIDE * along + across if place & SIDE else SIDE * across + along
-
-
-def _starts(builder: Any, corner: Any, cols: Any) -> list[Any]:
-    return [builder.add(corner, builder.mul(cols, LONG(row))) for row in range(SIDE)]
-
-
-def _rows(builder: Any, plane: Any, corner: Any, cols: Any) -> list[Vector]:
-    return [load(builder, plane, start, SIDE) for start in _starts(builder, corner, cols)]
+_SWEEPS = [turn for line in range(1, SIDE) for turn in ((line, 1), (LAST - line, -1))]
 
 
 def _both_ways(rows: list[Vector]) -> list[Vector]:
@@ -63,7 +55,7 @@ def _both_ways(rows: list[Vector]) -> list[Vector]:
 
 
 def _from_lane(line: Vector, offset: int) -> Vector:
-    lanes = [lane + offset if 0 <= (lane & _LAST) + offset < SIDE else line.lanes for lane in range(line.lanes)]
+    lanes = [lane + offset if 0 <= (lane & LAST) + offset < SIDE else line.lanes for lane in range(line.lanes)]
     return line.pick(lanes, line.like(0)) if offset else line
 
 
@@ -112,7 +104,7 @@ def _settle_whole(builder: Any, rows: list[Vector], masks: list[Vector], prices:
         ]
 
     def rim(lines: list[Vector]) -> Vector:
-        return joined([line for layer in _layers(lines) for line in layer[::_LAST]])
+        return joined([line for layer in _layers(lines) for line in layer[::LAST]])
 
     before = [line for layer in _layers(rows) for line in _both_ways(layer)]
     after = fixed_point(builder, before, step, Vector.differs)
@@ -140,7 +132,7 @@ def _settle_floats(
 
     def unless_closed(masks: list[Vector], prices: list[Vector]) -> list[Vector]:
         """Going forward, such a cell's own price is enough."""
-        closed = (price.equals(_INF).choose(mask.like(0), mask) for price, mask in zip(prices, masks, strict=True))
+        closed = (price.equals(INF).choose(mask.like(0), mask) for price, mask in zip(prices, masks, strict=True))
         return either(builder, backward, lambda: list(closed), lambda: masks)
 
     down = _step_costs(builder, backward, unless_closed(wide, prices), {0: straight, -1: slanted, 1: slanted}, (_ROW,))
@@ -150,15 +142,15 @@ def _settle_floats(
         return transposed(*_swept([transposed(*_swept([lines], down))], along))
 
     after = fixed_point(builder, rows, step, lambda new, old: new + slack < old)
-    return joined(_both_ways(rows)[::_LAST]), after, joined(_both_ways(after)[::_LAST])
+    return joined(_both_ways(rows)[::LAST]), after, joined(_both_ways(after)[::LAST])
 
 
 def _emit_settle(builder: Any, values: Any, firsts: Any, rim: Any, corner: Any, cols: Any, *terrain: Any) -> Any:
     masks, barred, prices, diagonal, dangers, caution, backward, slack = terrain
     layers = (builder.extract_value(firsts, layer) for layer in range(firsts.type.count))
-    starts = [start for first in layers for start in _starts(builder, first, cols)]
+    starts = [start for first in layers for start in row_starts(builder, first, cols)]
     rows = [load(builder, values, start, SIDE) for start in starts]
-    prices, masks = (_rows(builder, plane, corner, cols) for plane in (prices, masks))
+    prices, masks = (load_rows(builder, plane, corner, cols) for plane in (prices, masks))
     masks, is_whole = [row.cast(SHORT) for row in masks], rows[0].item == SHORT
 
     def unbarred(row: int) -> Vector:
@@ -170,7 +162,7 @@ def _emit_settle(builder: Any, values: Any, firsts: Any, rim: Any, corner: Any, 
     if is_whole:
         old, rows, new = _settle_whole(builder, rows, legal, prices, backward)
     else:
-        terms = diagonal, lambda: _rows(builder, dangers, corner, cols), caution, slack
+        terms = diagonal, lambda: load_rows(builder, dangers, corner, cols), caution, slack
         old, rows, new = _settle_floats(builder, rows, legal, prices, backward, *terms)
     for row, start in zip(rows, starts, strict=True):
         row.store(values, start)
@@ -182,9 +174,9 @@ def _emit_settle(builder: Any, values: Any, firsts: Any, rim: Any, corner: Any, 
     return has_fallen.bits()
 
 
-@_vectorised(lambda builder, is_whole, *operands: _emit_settle(builder, *operands))
+@vectorised(lambda builder, is_whole, *operands: _emit_settle(builder, *operands))
 def settle(
-    is_whole: bool,
+    is_whole: object,
     values: Any,
     firsts: tuple[int, ...],
     rim: Any,
@@ -209,7 +201,7 @@ def settle(
 
     `rim` gets the values that fell there, and infinity for the rest. Return a bit for each of those, or OVERFLOWED.
     """
-    unreached, has_fallen, fallen, last = UNREACHED if is_whole else _INF, True, 0, len(firsts) - 1
+    unreached, has_fallen, fallen, last = UNREACHED if is_whole else INF, True, 0, len(firsts) - 1
     for place in range(RIM * len(firsts)):
         rim[place] = values[cell_in_chunk(firsts[place // RIM], cols, bit_on_rim(place))]
     while has_fallen:
@@ -219,10 +211,10 @@ def settle(
             cell, own = cell_in_chunk(corner, cols, bit), cell_in_chunk(firsts[layer], cols, bit)
             if is_whole and MOST_WHOLE < values[own] < UNREACHED:
                 fallen = OVERFLOWED
-            for direction in range(8 if 0 < prices[cell] < _INF and not (barred >> bit) & 1 else 0):
+            for direction in range(8 if 0 < prices[cell] < INF and not (barred >> bit) & 1 else 0):
                 down, across = (-1, 1, -1, 1, -1, 1, 0, 0)[direction], (-1, 1, 1, -1, 0, 0, -1, 1)[direction]
                 if (masks[cell] >> direction) & 1 and 0 <= (bit >> 3) + down < SIDE and 0 <= (bit & 7) + across < SIDE:
-                    gap, is_diagonal = down * cols + across, direction < _N
+                    gap, is_diagonal = down * cols + across, direction < N
                     paid = cell + gap if backward else cell
                     weight = float(prices[paid]) * (diagonal + (layer < last) if is_diagonal else 1.0)
                     weight += caution * dangers[paid] if caution else 0.0
@@ -235,113 +227,3 @@ def settle(
         is_new = value + slack < rim[place]
         rim[place], fallen = value if is_new else unreached, fallen | shift_up(int(is_new), place)
     return fallen
-
-
-def _emit_keys(builder: Any, _: Any, rim: Any, keys: Any, unit: Any, rate: Any, second: Any, *frame: Any) -> Any:
-    sides = load(builder, rim, LONG(0), RIM)
-    if sides.item == SHORT:
-        sides = sides.equals(UNREACHED).choose(repeated(builder, DOUBLE(_INF), RIM), sides.cast(DOUBLE) * unit)
-
-    def gaps(first: Any, last: Any) -> Vector:
-        low, high = (repeated(builder, builder.sitofp(end, DOUBLE), SIDE) for end in (first, last))
-        places = low.like(list(range(SIDE)))
-        return (low - places).greatest(places - high).greatest(low.like(0))
-
-    def aimed() -> list[Vector]:
-        down, across = gaps(*frame[:2]), gaps(*frame[2:])
-        along = joined([across, down, across, down])
-        beside = down.pick([lane for lane in (0, SIDE, _LAST, SIDE + _LAST) for _ in range(SIDE)], across)
-        return [sides + (along.greatest(beside) + along.least(beside) * second) * rate]
-
-    [sides] = either(builder, builder.fcmp_ordered("!=", rate, DOUBLE(0)), aimed, lambda: [sides])
-    corners, least = sides.pick([0, 2 * SIDE + _LAST, _LAST, 2 * SIDE]), sides
-    for width in (4, 2, 1):
-        firsts = [2 * width * side + lane for side in range(4) for lane in range(width)]
-        least = least.pick(firsts).least(least.pick([lane + width for lane in firsts]))
-    joined([corners, least.pick([0, 2, 1, 3])]).store(keys, LONG(0))
-    return LONG(0)
-
-
-@_vectorised(_emit_keys)
-def find_keys(
-    is_whole: bool,
-    rim: Any,
-    keys: Float64s,
-    unit: float,
-    rate: float,
-    second: float,
-    top: int,
-    bottom: int,
-    left: int,
-    right: int,
-) -> int:
-    """Give each of the eight directions the least key on that side or corner of the rim.
-
-    A key is a value in units, plus `rate` times the distance to a frame, whose bounds count from the chunk's corner.
-    """
-    for direction in range(8):
-        keys[direction] = _INF
-    for place in range(RIM):
-        row, col = bit_on_rim(place) >> 3, bit_on_rim(place) & _LAST
-        down, across = max(max(top - row, row - bottom), 0), max(max(left - col, col - right), 0)
-        if not (is_whole and rim[place] == UNREACHED):
-            note_key(keys, place, rim[place] * unit + (max(down, across) + min(down, across) * second) * rate)
-    return 0
-
-
-@inline
-def note_key(keys: Float64s, place: int, key: float) -> None:
-    """Lower the keys of the directions that a place on the rim faces."""
-    side = _N + (place >> 4) + 2 * ((place >> 3) & 1)
-    keys[side] = min(keys[side], key)
-    if not place & SIDE and (place + 1) & _LAST < 2:
-        corner = (_NW, _NE, _SW, _SE)[(place >> 3) + (place & 1)]
-        keys[corner] = min(keys[corner], key)
-
-
-def _emit_below(builder: Any, values: Any, corner: Any, cols: Any, bound: Any) -> Any:
-    chunk = joined(_rows(builder, values, corner, cols))
-    return (chunk < repeated(builder, builder.fptoui(bound, SHORT) if chunk.item == SHORT else bound, SIDE**2)).bits()
-
-
-@_vectorised(_emit_below)
-def cells_below(values: Any, corner: int, cols: int, bound: float) -> int:
-    """Return a bit for each cell whose value is below one that the plane could hold."""
-    bits = 0
-    for bit in range(SIDE * SIDE):
-        bits |= shift_up(int(values[cell_in_chunk(corner, cols, bit)] < bound), bit)
-    return bits
-
-
-@_vectorised(lambda builder, *where: joined(_rows(builder, *where)).differs(0).bits())
-def nonzero_cells(plane: Any, corner: int, cols: int) -> int:
-    bits = 0
-    for bit in range(SIDE * SIDE):
-        bits |= shift_up(int(plane[cell_in_chunk(corner, cols, bit)] != 0), bit)
-    return bits
-
-
-def _emit_wipe(builder: Any, _: Any, values: Any, corner: Any, cols: Any) -> Any:
-    for start in _starts(builder, corner, cols):
-        load(builder, values, start, SIDE).infinity.store(values, start)
-    return LONG(0)
-
-
-@_vectorised(_emit_wipe)
-def wipe(is_whole: bool, values: Any, corner: int, cols: int) -> int:
-    for bit in range(SIDE * SIDE):
-        values[cell_in_chunk(corner, cols, bit)] = UNREACHED if is_whole else _INF
-    return 0
-
-
-def _emit_prefetch(builder: Any, plane: Any, corner: Any, cols: Any) -> Any:
-    for start in _starts(builder, corner, cols):
-        prefetch(builder, plane, start)
-        if load(builder, plane, start, 1).item == DOUBLE:  # such a row seldom lies in one line of the cache
-            prefetch(builder, plane, builder.add(start, LONG(_LAST)))
-    return corner
-
-
-@_vectorised(_emit_prefetch)
-def prefetch_chunk(plane: Any, corner: int, cols: int) -> int:
-    return corner

@@ -1,0 +1,82 @@
+"""Where a chunk's cells and its *rim* are, and tests of them all at once."""
+
+from typing import Any
+
+from ..bits import shift_up
+from ..intrinsics import vectorised
+from ..jit import inline
+from ..vectors import DOUBLE, LONG, SHORT, Vector, joined, load, prefetch_item, repeated
+
+SIDE = 8
+RIM = 4 * SIDE  # places: the top row, the left column, the bottom row and the right column
+UNREACHED = 0xFFFF
+INF = float("inf")
+LAST = SIDE - 1
+NW, SE, NE, SW, N, S, W, E = range(8)  # the level directions
+
+
+@inline
+def cell_in_chunk(corner: int, cols: int, bit: int) -> int:
+    return corner + (bit >> 3) * cols + (bit & LAST)
+
+
+@inline
+def bit_on_rim(place: int) -> int:
+    along, across = place & LAST, LAST * ((place >> 4) & 1)
+    return SIDE * along + across if place & SIDE else SIDE * across + along
+
+
+def row_starts(builder: Any, corner: Any, cols: Any) -> list[Any]:
+    return [builder.add(corner, builder.mul(cols, LONG(row))) for row in range(SIDE)]
+
+
+def load_rows(builder: Any, plane: Any, corner: Any, cols: Any) -> list[Vector]:
+    return [load(builder, plane, start, SIDE) for start in row_starts(builder, corner, cols)]
+
+
+def _emit_below(builder: Any, values: Any, corner: Any, cols: Any, bound: Any) -> Any:
+    chunk = joined(load_rows(builder, values, corner, cols))
+    return (chunk < repeated(builder, builder.fptoui(bound, SHORT) if chunk.item == SHORT else bound, SIDE**2)).bits()
+
+
+@vectorised(_emit_below)
+def cells_below(values: Any, corner: int, cols: int, bound: float) -> int:
+    """Return a bit for each cell whose value is below one that the plane could hold."""
+    bits = 0
+    for bit in range(SIDE * SIDE):
+        bits |= shift_up(int(values[cell_in_chunk(corner, cols, bit)] < bound), bit)
+    return bits
+
+
+@vectorised(lambda builder, *where: joined(load_rows(builder, *where)).differs(0).bits())
+def nonzero_cells(plane: Any, corner: int, cols: int) -> int:
+    bits = 0
+    for bit in range(SIDE * SIDE):
+        bits |= shift_up(int(plane[cell_in_chunk(corner, cols, bit)] != 0), bit)
+    return bits
+
+
+def _emit_wipe(builder: Any, _: Any, values: Any, corner: Any, cols: Any) -> Any:
+    for start in row_starts(builder, corner, cols):
+        load(builder, values, start, SIDE).infinity.store(values, start)
+    return LONG(0)
+
+
+@vectorised(_emit_wipe)
+def wipe(is_whole: object, values: Any, corner: int, cols: int) -> int:
+    for bit in range(SIDE * SIDE):
+        values[cell_in_chunk(corner, cols, bit)] = UNREACHED if is_whole else INF
+    return 0
+
+
+def _emit_prefetch(builder: Any, plane: Any, corner: Any, cols: Any) -> Any:
+    for start in row_starts(builder, corner, cols):
+        prefetch_item(builder, plane, start)
+        if load(builder, plane, start, 1).item == DOUBLE:  # such a row seldom lies in one line of the cache
+            prefetch_item(builder, plane, builder.add(start, LONG(LAST)))
+    return corner
+
+
+@vectorised(_emit_prefetch)
+def prefetch_chunk(plane: Any, corner: int, cols: int) -> int:
+    return corner

@@ -1,0 +1,142 @@
+"""Laying chunks on the map, reading their values, and leaving them clean."""
+
+from typing import Any
+
+import numpy as np
+
+from ....compiler.bits import quotient
+from ....compiler.chunks.cells import (
+    RIM,
+    SIDE,
+    UNREACHED,
+    nonzero_cells,
+    wipe,
+)
+from ....compiler.jit import helper, inline
+from ...ask import FROM_SEEDS, Ask
+from ...geometry.cells import coordinates
+from ...grid import INF, Grid
+from ...switches import AIMED, BARE, FLAT, WHOLE
+from ...work import Chunks, Work
+from ..endings import forget_best
+from ..queue import open_queue, push
+
+STRIDE = SIDE - 1
+QUEUED, WRITTEN = 1, 2  # a chunk's status
+_BUCKETS_A_STEP = 8
+
+
+def new_chunks(rows: int, cols: int) -> Chunks:
+    across = cols // STRIDE + 4
+    count = (rows // STRIDE + 5) * across
+    return Chunks(
+        across=across,
+        key=np.full(count, INF),
+        status=np.zeros(count, np.uint8),
+        touched=np.empty(count, np.int32),
+        corners=np.empty(count, np.int32),
+        rim_weights=np.empty(RIM),
+        rim_units=np.empty(2 * RIM, np.uint16),
+        keys_around=np.empty(8),
+    )
+
+
+@inline
+def is_backward(ask: Ask) -> bool:
+    return False if AIMED else ask.backward
+
+
+@inline
+def values_of(work: Work) -> Any:
+    if WHOLE:
+        return work.states.units
+    return work.states.weight
+
+
+@inline
+def weight_at(work: Work, ask: Ask, state: int) -> float:
+    if WHOLE:
+        return INF if work.states.units[state] == UNREACHED else work.states.units[state] * ask.units.unit
+    return work.states.weight[state]
+
+
+@inline
+def as_value(ask: Ask, bound: float) -> float:
+    """Return the least value whose weight is not below a bound."""
+    if WHOLE:
+        value = int(min(bound / ask.units.unit, UNREACHED - 1))
+        return float(value + (value * ask.units.unit < bound))
+    return bound
+
+
+@inline
+def layers_of(grid: Grid, cell: int) -> Any:
+    """Return a cell's states."""
+    if FLAT:
+        return (cell,)
+    return cell, cell + grid.cells
+
+
+@inline
+def place_of(grid: Grid, chunks: Chunks, chunk: int) -> tuple[int, int]:
+    """Return a chunk's first row and column. One at the map's edge is moved inside it."""
+    down = quotient(chunk, chunks.across)
+    row, col = STRIDE * down - chunks.rows_before, STRIDE * (chunk - down * chunks.across) - chunks.cols_before
+    return min(max(row, 0), grid.rows - SIDE), min(max(col, 0), grid.cols - SIDE)
+
+
+@inline
+def corner_of(grid: Grid, chunks: Chunks, chunk: int) -> int:
+    row, col = place_of(grid, chunks, chunk)
+    return row * grid.cols + col
+
+
+@inline
+def crowded_cells(grid: Grid, work: Work, ask: Ask, corner: int) -> int:
+    if BARE or not ask.has_crowd:
+        return 0
+    cells = nonzero_cells(ask.crowd.occupied, corner, grid.cols)
+    return cells | nonzero_cells(work.stakes, corner, grid.cols) if ask.has_claims else cells
+
+
+@helper
+def begin_chunks(grid: Grid, work: Work, ask: Ask, bound: float) -> None:
+    """Lay the chunks so that a short route lies within one, and a small area within four."""
+    chunks, trip = work.chunks, work.trip
+    _, row, col = coordinates(grid, 0 if trip.start == FROM_SEEDS else trip.start)
+    if AIMED:
+        _, to_row, to_col = coordinates(grid, trip.goal)
+        row, col = ((row + to_row) >> 1) + SIDE // 2, ((col + to_col) >> 1) + SIDE // 2
+    # Counting from 1 leaves a margin, so that every chunk has eight neighbours in the planes.
+    chunks.rows_before, chunks.cols_before = STRIDE + -row % STRIDE, STRIDE + -col % STRIDE
+    chunks.count = chunks.visits = 0
+    forget_best(work.best, bound)
+    scale = 1 / ask.units.unit if WHOLE else _BUCKETS_A_STEP / grid.cheapest
+    open_queue(work.queue, 0.0 if AIMED else ask.seeds.least, scale)
+
+
+@inline
+def queue_chunk(work: Work, chunk: int, key: float) -> None:
+    chunks = work.chunks
+    chunks.touched[chunks.count] = chunk
+    chunks.count += not chunks.status[chunk]
+    chunks.status[chunk] |= QUEUED
+    chunks.key[chunk] = key
+    push(work.queue, key, chunk)
+
+
+@inline
+def wipe_chunk(grid: Grid, work: Work, corner: int) -> None:
+    for first in layers_of(grid, corner):
+        wipe(WHOLE, values_of(work), first, grid.cols)
+
+
+@helper
+def end_chunks(grid: Grid, work: Work, keeps_values: bool) -> None:
+    chunks = work.chunks
+    for number in range(chunks.count):
+        chunk = chunks.touched[number]
+        corner = chunks.corners[number] = corner_of(grid, chunks, chunk)
+        if chunks.status[chunk] & WRITTEN and not keeps_values:
+            wipe_chunk(grid, work, corner)
+        chunks.key[chunk], chunks.status[chunk] = INF, 0
