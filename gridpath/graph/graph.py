@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.jit import in_python
 from ..kernels.geometry.boxes import box_of, boxes_around, grow, overlap, whole
-from ..kernels.geometry.directions import STEPS
-from ..kernels.geometry.open_steps import mark_open_steps
+from ..kernels.geometry.directions import STEPS, cut_diagonals
+from ..kernels.geometry.open_steps import mark_cut_corners, mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
-from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, Box, Squeezes
+from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, STRICT, Box, Squeezes
 from ..model import Mover, Rules
 from ..model.cells import Shape
 from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
@@ -58,6 +59,7 @@ class Blueprint:
         self.is_flat = self.is_plain and not grid.alternating
         self.has_checks = any(kind == "check" for kind, _ in keys)
         if self.is_bare:
+            grid.cuts_corners = False  # every closed cell is solid
             grid.bare_note, grid.bare_flags = int(prices.mode[0]), LAYER_FLAGS.get(layers[0], 0) & CELL_FLAGS
             self.bare_scale = float(prices.scale[0] / prices.factor[0])
         self.grid, self.everything = grid, whole(grid)
@@ -147,6 +149,13 @@ class Graph:
                 return True
         return version == self.version
 
+    def has_strict_corners(self) -> bool:
+        """Return whether every diagonal step on a flat map has both cells beside it open."""
+        grid = self.grid
+        if not grid.cuts_corners:
+            return grid.corners == STRICT
+        return not in_python(cut_diagonals)(np.asarray(grid.exits))[np.asarray(grid.price) < math.inf].any()
+
     def sum_danger(self, own: Ground, indices: list[Any] | None) -> None:
         """Make the grid's danger the world's plus a finder's `own`, at some indices or everywhere."""
         planes = [store.parts[DANGER] for store in (self._ground, own) if DANGER in store.parts]
@@ -193,6 +202,8 @@ class Graph:
         grid = self.grid
         if self.blueprint.has_open_steps:
             mark_open_steps(grid, box)
+            if grid.cuts_corners:
+                mark_cut_corners(grid, box)
         elif self._prices.can_move:
             done = 0
             while done >= 0:

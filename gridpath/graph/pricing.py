@@ -9,8 +9,11 @@ from ..kernels.geometry.directions import DOWN
 from ..kernels.grid import (
     CELL_FLAGS,
     CHECK_MODE_SHIFT,
+    CLEAR,
+    CLEAR_SMALL,
     CLINGS,
     DC_SHIFT,
+    DOOR,
     DOWNWARD,
     FITS,
     FITS_SMALL,
@@ -172,6 +175,18 @@ def _has_space(grid: Grid, position: int, side: int, doors_divide: bool) -> bool
 
 
 @helper
+def _may_be_cut(grid: Grid, prices: PriceList, position: int, side: int) -> bool:
+    """Return whether nothing keeps the mover from a position but such cells as pits and ponds."""
+    if not _has_space(grid, position, side, not prices.passes_doors):
+        return False
+    for number in range(side * side):
+        cell = body_cell(grid, position, side, number)
+        if grid.flags[cell] & (SOLID | DOOR) and not _is_open(prices, cell, prices.ordinary):
+            return False
+    return True
+
+
+@helper
 def _price_position(grid: Grid, prices: PriceList, position: int) -> int:
     """Price every kind of step into a position, and return its flags."""
     size, flags, price, note = grid.size, 0, INF, 0
@@ -179,9 +194,12 @@ def _price_position(grid: Grid, prices: PriceList, position: int) -> int:
     if has_space:
         price, note = price_body(grid, prices, position, size, LEVEL, 0, prices.ordinary)
     if price < INF:
-        flags = FITS | FITS_SMALL
+        flags = FITS | FITS_SMALL | CLEAR | CLEAR_SMALL
     elif size > 1 and _has_space(grid, position, size - 1, not prices.passes_doors):
-        flags = FITS_SMALL * _admits(grid, prices, position, size - 1, 0, prices.ordinary)
+        flags = (FITS_SMALL | CLEAR_SMALL) * _admits(grid, prices, position, size - 1, 0, prices.ordinary)
+    if grid.cuts_corners and not flags & FITS:
+        flags |= CLEAR * _may_be_cut(grid, prices, position, size)
+        flags |= CLEAR_SMALL * (size > 1 and _may_be_cut(grid, prices, position, size - 1))
     if size > 1:
         _price_squeezes(grid, prices, position, flags)
         if _has_space(grid, position, size, False) and not body_flags(grid, position, size)[0] & SOLID:
@@ -277,7 +295,8 @@ def price_positions(grid: Grid, prices: PriceList, box: Box) -> None:
                 flags = _price_position(grid, prices, cell)
             else:
                 grid.price[cell], grid.notes[cell] = price_cell(prices, cell, LEVEL, 0, prices.ordinary)
-                flags = FITS if grid.price[cell] < INF else 0
+                is_soft = grid.cuts_corners and not grid.flags[cell] & (SOLID | DOOR)
+                flags = FITS | CLEAR if grid.price[cell] < INF else CLEAR * is_soft
             grid.flags[cell] = grid.flags[cell] & CELL_FLAGS | flags
         _count_prices(grid, range(0) if everything else cells, 1)
     _finish(grid, everything)

@@ -5,6 +5,8 @@ from ..kernels.geometry.bodies import body_flags, crossed, has_corner, is_shut, 
 from ..kernels.geometry.cells import coordinates, has_neighbour, line_count, line_of, window_of
 from ..kernels.geometry.directions import LEVEL_DIRECTIONS, LEVEL_STEPS, UP
 from ..kernels.grid import (
+    CLEAR,
+    CLEAR_SMALL,
     FITS,
     FITS_SMALL,
     IGNORE,
@@ -56,7 +58,7 @@ def _price_step(grid: Grid, prices: PriceList, source: int, direction: int) -> t
     if not is_plain and not wall:
         kind = STRAIGHT_UP if direction == UP else grid.price_start[direction] // grid.cells
         price, note = price_body(grid, prices, target, grid.size, kind, DOOR_TAG * door, prices.ordinary)
-    if price < INF and not wall and _passes_corner(grid, prices, source, grid.size, direction, note, FITS, door):
+    if price < INF and not wall and _passes_corner(grid, prices, source, grid.size, direction, note, CLEAR, door):
         return price, note, is_plain
     return INF, 0, False
 
@@ -68,7 +70,7 @@ def _may_squeeze(grid: Grid, prices: PriceList, source: int, direction: int) -> 
         return False
     place = squeeze_plane(grid.squeezes, False, door, grid.price_start[direction] // grid.cells) * grid.cells + target
     note = grid.squeezes.notes[place] if grid.squeezes.price[place] < INF else MODE_MASK
-    return _passes_corner(grid, prices, source, grid.size - 1, direction, note, FITS_SMALL, door)
+    return _passes_corner(grid, prices, source, grid.size - 1, direction, note, CLEAR_SMALL, door)
 
 
 @helper
@@ -81,11 +83,11 @@ def _leap_bits(grid: Grid, prices: PriceList, source: int, direction: int) -> in
         return int(grid.leap_price[grid.cells + target] < INF) << RUN_UP
     bits = 0
     if grid.flags[target] & LEAPABLE and _passes_corner(
-        grid, prices, source, grid.size, direction, MODE_MASK, FITS | LEAPABLE, False
+        grid, prices, source, grid.size, direction, MODE_MASK, CLEAR | LEAPABLE, False
     ):
         bits = 1 << direction
     if grid.flags[target] & FITS and _passes_corner(
-        grid, prices, source, grid.size, direction, grid.notes[target], FITS | LEAPABLE, False
+        grid, prices, source, grid.size, direction, grid.notes[target], CLEAR | LEAPABLE, False
     ):
         bits |= 1 << (LANDING_SHIFT + direction)
     return bits

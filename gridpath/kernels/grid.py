@@ -12,6 +12,7 @@ TIE = 1e-13  # relative: sums that differ by less are the same sum, rounded in a
 SOLID, OPAQUE, DOOR, FLOORED, GROUND, WET, TIGHT, NO_TELEPORT, CLINGS, OPEN_AIR = (1 << bit for bit in range(10))
 # Flags of a position, at full size or SMALL. WIDE: a creature placed here would occupy its full block.
 FITS, FITS_SMALL, WIDE, TAKEOFF, SINKABLE, SINKABLE_SMALL, LEAPABLE = (1 << bit for bit in range(10, 17))
+CLEAR, CLEAR_SMALL = 1 << 17, 1 << 18  # a diagonal step may pass the corner of this position
 CELL_FLAGS = FITS - 1
 
 # A step's note: its mode, and the mode and DC of its check. `output.records` adds marks above these.
@@ -96,6 +97,7 @@ class Grid(Bundle):
     halves_cols: int  # 1 if rows of them are shifted right
     stagger: int  # 1 if it is the even ones that are
     corners: int
+    cuts_corners: bool  # with STRICT: a closed cell is clear unless it is solid or a door
     has_diagonals: bool  # hexagons have none, though they use those directions
     alternating: bool
     parity_bits: int  # in a layer: 1 where diagonals alternate

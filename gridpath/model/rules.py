@@ -13,7 +13,7 @@ from .layouts import GRIDS, SQUARE
 from .limits import MAX_MODES, MAX_TAGS
 
 DIAGONALS = ("none", "equal", "exact", "alternating")
-CORNERS = ("strict", "loose", "ignore")
+CORNERS = ("strict", "solid", "loose", "ignore")
 SPECIAL_MODES = ("link", "descend", "teleport", "forced", "fall", "tumble")
 
 
@@ -57,9 +57,9 @@ class Rules(Frozen):
     """How a game prices movement.
 
     `cell_size` is the cost of one plain step. `diagonals` is "none", "equal", "exact", "alternating" or a length
-    from 1 to 2. `corners` is "strict", "loose" or "ignore". `modes` defaults to walking alone; its order breaks ties.
-    Each key of `speed_factors` may serve as a tag or a condition. `breath` and `move_seconds` are in seconds.
-    `descend_cost` lets flyers sink any distance for that flat cost.
+    from 1 to 2. `corners` is "strict", "solid", "loose" or "ignore". `modes` defaults to walking alone; its order
+    breaks ties. Each key of `speed_factors` may serve as a tag or a condition. `breath` and `move_seconds` are in
+    seconds. `descend_cost` lets flyers sink any distance for that flat cost.
 
     `grid` is "square", or hexagons whose odd or even rows are shifted right ("odd-r", "even-r") or whose columns are
     shifted down ("odd-q", "even-q"). On hexagons, `diagonals` and `corners` have no effect.

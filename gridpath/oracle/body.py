@@ -100,7 +100,13 @@ class Body:
     @memoised
     def is_clear(self, cell: Cell, size: int, digging: bool) -> bool:
         """Return whether a position on the way round a corner is clear."""
-        return self.fits(cell, size) and (digging or not self.has_tag(cell, size, "solid"))
+        is_open = self.ground.is_room(cell, size, self.lets_by, self.dividers)
+        return is_open and (digging or not self.has_tag(cell, size, "solid"))
+
+    def lets_by(self, cell: Cell) -> bool:
+        """Return whether a cell is open to the mover, or else is one whose corner the rules let it cut."""
+        is_hard = cell in self.ground.solid or cell in self.ground.tagged("door")
+        return self.prices.admits(cell) or (self.ground.rules.corners == "solid" and not is_hard)
 
     @memoised
     def has_tag(self, cell: Cell, size: int, name: str) -> bool:

@@ -159,7 +159,7 @@ class Ground:
                     return False
             return not self.crosses(in_the_way, here, order[-1], size)
 
-        return (all if corners == "strict" else any)(map(is_open, orders(direction)))
+        return (all if corners in ("strict", "solid") else any)(map(is_open, orders(direction)))
 
     def passes_without_doors(
         self, cell: Cell, direction: Direction, size: int, corners: str, clear: Callable[[Cell], bool]

@@ -177,7 +177,8 @@ class Hops:
             enterable = bool(self._leap_price(part, "leap")) or self.prices.admits(part)
             return enterable and (digging or part not in self.ground.solid)
 
-        return self.ground.is_room(cell, self.body.full, clear, self.body.dividers)
+        is_airy = self.ground.is_room(cell, self.body.full, clear, self.body.dividers)
+        return is_airy or self.body.is_clear(cell, self.body.full, digging)
 
     def _descents(self, stance: Stance, odd: bool) -> list[Hop]:
         if self.rules.descend_cost is None or len(stance.cell) == 2:

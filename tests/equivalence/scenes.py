@@ -21,7 +21,7 @@ COST_RANGES = {
     "a million apart": lambda rng: rng.choice([1, 1, 1, 2, 1e3, 1e6]),
 }
 DIAGONALS = ["none", "equal", "equal", "exact", "exact", "alternating", "alternating", 1.5, 1, 2, 1.25]
-CORNERS = ["strict", "loose", "ignore"]
+CORNERS = ["strict", "solid", "loose", "ignore"]
 HEXAGONS = ["odd-r", "even-r", "odd-q", "even-q"]
 TEAMS = ["red", "red", "blue", None]
 SPARE_LETTERS = "abcdefghijklmopqrstuvxyzABCDEFGIJKMNOPQRSTUVWXYZ"

@@ -24,3 +24,41 @@ def test_routes_cost_what_dijkstra_finds(shape, density, diagonals, corners):
         goals = np.vstack([near, rng.integers(shape, size=(20, 2))])
         expected = finder.distances([start])[tuple(goals.T)]
         assert finder.routes(start, goals).costs == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("diagonals", ["exact", "equal", "none", 1.5, 2])
+def test_cutting_the_corners_of_pits(diagonals, tried):
+    rng, terrains = np.random.default_rng(1), dict(enumerate(".#_"))
+    ids = rng.choice(3, (90, 130), p=[0.94, 0.05, 0.01])
+    world = gp.World.from_terrain(ids, terrains, rules=gp.PLAIN.variant(diagonals=diagonals, corners="solid"))
+    finder = gp.Pathfinder(world)
+    for _ in range(8):
+        for row, col in rng.integers(ids.shape, size=(6, 2)):
+            world.set_terrain(np.s_[row : row + 2, col : col + 3], gp.LEGEND[rng.choice([*".#_"])])
+        start, goals = rng.integers(ids.shape), rng.integers(ids.shape, size=(60, 2))
+        expected = finder.distances([start])[tuple(goals.T)]
+        tried.clear()
+        assert finder.routes(start, goals).costs == pytest.approx(expected, rel=1e-12)
+        assert tried[0] == "jump"
+
+
+def test_hubs_stand_aside_only_while_a_corner_can_be_cut(tried):
+    rows = ["..#....", "..#....", "....#..", "#######", "_______"]
+    world = gp.World.from_text("\n".join(rows), rules=gp.PLAIN.variant(corners="solid"))
+    finder = gp.Pathfinder(world)
+    finder.prepare()
+
+    def answer():
+        return round(finder.route((0, 1), (0, 3)).cost, 3), tried[-1]
+
+    assert answer() == (6, "hubs")
+    world.set_terrain((1, 2), gp.LEGEND["_"])
+    cost, strategy = answer()
+    assert cost == 4.828 and strategy != "hubs"
+    finder.prepare()
+    assert answer()[0] == 4.828
+    unedited = gp.Pathfinder(world)
+    unedited.prepare()
+    assert round(unedited.route((0, 1), (0, 3)).cost, 3) == 4.828
+    world.set_terrain((1, 2), gp.LEGEND["#"])
+    assert answer() == (6, "hubs")

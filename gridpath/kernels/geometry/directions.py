@@ -33,6 +33,14 @@ def steps_to_level(ring: int, vertical: int) -> int:
     return ring << (LEVEL_DIRECTIONS + vertical - UP)
 
 
+@inline
+def cut_diagonals(steps: int) -> int:
+    """Return the diagonals of a mask of level steps that lack an axis step beside them."""
+    vertical = (steps >> NORTH & 1) * 0b0101 | (steps >> SOUTH & 1) * 0b1010
+    horizontal = (steps >> WEST & 1) * 0b1001 | (steps >> EAST & 1) * 0b0110
+    return steps & DIAGONAL_STEPS & ~(vertical & horizontal)
+
+
 def axis_orders(direction: int) -> list[tuple[int, ...]]:
     """Return each order of axis directions that adds up to a step."""
     level, row, col = STEPS[direction]

@@ -1,8 +1,9 @@
 """The steps of a flat map on which only closed cells are in the way."""
 
 from ...compiler.jit import inline, kernel
-from ..grid import IGNORE, INF, STRICT, Box, Grid
-from .directions import EAST, NORTH, SOUTH, WEST
+from ..grid import CLEAR, IGNORE, INF, STRICT, Box, Grid
+from .cells import on_map
+from .directions import DIAGONAL_STEPS, EAST, NORTH, SOUTH, WEST
 from .hexagons import steps_at
 
 
@@ -47,3 +48,16 @@ def mark_open_steps(grid: Grid, box: Box) -> None:
         even, odd = steps_at(grid, row, 0), steps_at(grid, row, 1)
         for col in range(box.col_0, box.col_1):
             grid.exits[row * grid.cols + col] &= odd if col & 1 else even
+
+
+@kernel
+def mark_cut_corners(grid: Grid, box: Box) -> None:
+    """Add to the open steps the diagonals that pass a cell which is closed, but clear."""
+    for row in range(box.row_0, box.row_1):
+        for col in range(box.col_0, box.col_1):
+            cell = row * grid.cols + col
+            for diagonal in range(0 if grid.exits[cell] & DIAGONAL_STEPS == DIAGONAL_STEPS else NORTH):
+                down, across = grid.d_row[diagonal], grid.d_col[diagonal]
+                if on_map(grid, 0, row + down, col + across) and grid.price[cell + grid.offset[diagonal]] < INF:
+                    if grid.flags[cell + down * grid.cols] & grid.flags[cell + across] & CLEAR:
+                        grid.exits[cell] |= 1 << diagonal
