@@ -10,7 +10,7 @@ from ...compiler.jit import Switch, helper
 from ...graph.graph import Graph
 from ...kernels.ask import AT_CELL, Ask
 from ...kernels.geometry.cells import distance_between
-from ...kernels.grid import INF, STRICT, TIE, Grid
+from ...kernels.grid import INF, TIE, Grid
 from ...kernels.hooks import propose_path
 from ...kernels.output.tracing import open_path, prepend_legs
 from ...kernels.search.endings import arrives
@@ -116,7 +116,7 @@ class Hubs(Index):
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
         is_uniform = Jumps.suits(graph) and not grid.unusual and not grid.has_special
-        return is_uniform and graph.blueprint.has_open_steps and grid.corners == STRICT and grid.has_diagonals
+        return is_uniform and graph.blueprint.has_open_steps and grid.has_diagonals and graph.has_strict_corners()
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:

@@ -11,7 +11,17 @@ from ...compiler.jit import helper, inline, kernel
 from ...graph.crowd import Stirred
 from ...kernels.ask import Crowd
 from ...kernels.geometry.cells import Window, window, window_of
-from ...kernels.geometry.directions import AXIS_STEPS, EAST, LEVEL_DIRECTIONS, LEVEL_STEPS, NORTH, SOUTH, STEPS, WEST
+from ...kernels.geometry.directions import (
+    AXIS_STEPS,
+    EAST,
+    LEVEL_DIRECTIONS,
+    LEVEL_STEPS,
+    NORTH,
+    SOUTH,
+    STEPS,
+    WEST,
+    cut_diagonals,
+)
 from ...kernels.grid import INF, SOLID, STRICT, Box, Grid
 from ...kernels.rules.crowd import FOES
 
@@ -100,6 +110,8 @@ def _blemish(grid: Grid, crowd: Crowd, tables: JumpTables, cell: int) -> int:
         return SPECK * _is_speck(grid, cell) | BLEMISH * _has_barrier(grid, cell)
     marks = OPEN if grid.price[cell] == tables.price else OPEN | BLEMISH | _misfit(tables, grid.price[cell])
     if _has_barrier(grid, cell) or (len(grid.flags) and grid.flags[cell] & SOLID):
+        marks |= BLEMISH
+    if grid.cuts_corners and cut_diagonals(grid.exits[cell]):
         marks |= BLEMISH
     if (len(grid.danger) and grid.danger[cell]) or (
         len(crowd.counts) and crowd.occupied[cell] and crowd.counts[cell] & FOES
