@@ -1,14 +1,13 @@
-"""Keeping the lists of links and oddly priced steps."""
+"""Keeping the lists of links, drops and oddly priced steps."""
 
 import numpy as np
 
 from ..compiler.jit import helper, kernel
 from ..kernels.geometry.cells import distance_between
-from ..kernels.grid import LINK, LINK_MODE, Edges, Grid
+from ..kernels.grid import FREED, LINK, LINK_MODE, Edges, Grid
 
 _PLANES = {"next_out": np.int32, "next_in": np.int32, "source": np.int32, "target": np.int32, "direction": np.int32}
 _PLANES |= {"note": np.int32, "price": np.float64}  # type: ignore[dict-item]
-_FREED = -2
 
 
 def make_room(grid: Grid, more: int) -> None:
@@ -40,7 +39,7 @@ def add_edge(edges: Edges, source: int, target: int, direction: int, price: floa
 
 @helper
 def drop_edges(edges: Edges, source: int, link_target: int) -> None:
-    """Drop the link from a cell to `link_target` or, if that is -1, all its edges that are steps."""
+    """Drop the link from a cell to `link_target` or, if that is -1, all its other edges."""
     kept, edge = 0, edges.first_out[source]
     while edge:
         following, target = edges.next_out[edge], edges.target[edge]
@@ -56,7 +55,7 @@ def drop_edges(edges: Edges, source: int, link_target: int) -> None:
                 while edges.next_in[before] != edge:
                     before = edges.next_in[before]
                 edges.next_in[before] = edges.next_in[edge]
-            edges.direction[edge], edges.next_out[edge], edges.spare = _FREED, edges.spare, edge
+            edges.direction[edge], edges.next_out[edge], edges.spare = FREED, edges.spare, edge
             edges.count -= 1
         else:
             kept = edge

@@ -13,6 +13,7 @@ from ..kernels.geometry.directions import STEPS, cut_diagonals
 from ..kernels.geometry.open_steps import mark_cut_corners, mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
 from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, STRICT, Box, Squeezes
+from ..kernels.rules.budget import most_covered_by
 from ..model import Mover, Rules
 from ..model.cells import Shape
 from ..model.ground import DOORS, LINKS, WALL, WALLS, Ground
@@ -49,11 +50,15 @@ class Blueprint:
         self.is_plain = flat and mover.size == 1 and not self.has_leaps
         self.has_open_steps = self.is_plain and prices.can_move and not self.has_walls and not prices.has_solid_tag
         self.is_bare = self.has_open_steps and len(keys) == 1 and prices.ordinary == 1
-        self.has_odd_steps = self.has_walls or (not flat and bool(prices.digging))
+        if prices.can_move and self.blank.floor_price < math.inf:
+            grid.drop_levels = int(min(most_covered_by(mover.max_drop) / rules.cell_size, grid.levels - 1))
+            grid.drop_price, grid.drop_mode = self.blank.floor_price, self.blank.floor_mode
+        self.has_odd_steps = self.has_walls or grid.drop_levels > 0 or (not flat and bool(prices.digging))
         descends = rules.descend_cost is not None and prices.can_move and prices.flying and not flat
         grid.pace, grid.longest_leap = mover.pace, MAX_LEAP_CELLS
         grid.has_floors = not flat and walk is not None and walk.up is None and walk.down is None
         grid.descend_cost = rules.descend_cost if descends else math.inf  # type: ignore[assignment]
+        grid.sinks_freely = bool(descends) or grid.drop_levels > 0
         grid.has_special = bool(descends) or self.has_leaps or (mover.size > 1 and prices.can_move)
         grid.link_floor = grid.link_rate = math.inf
         self.is_flat = self.is_plain and not grid.alternating
@@ -128,7 +133,8 @@ class Graph:
             describe_cells.variant(*self._switches)(grid, self._prices, box)
         for box, body in zip(boxes, bodies, strict=True):
             self._price(box, body)
-        around = [grow(grid, body, 1, 1, 1) for body in bodies]
+        margin = grid.size + 1 if grid.drop_levels else 1  # so that both ends of a drop are within
+        around = [grow(grid, body, margin, margin, grid.drop_levels + 1) for body in bodies]
         for box in around:
             self._mark_steps(box)
         is_local = not (linked or endangered) and bounds == _bounds(grid)

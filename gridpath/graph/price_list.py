@@ -78,6 +78,12 @@ class BlankPriceList:
             ):
                 raise LimitError(f"The factors and speeds of {mode} multiply past the limit of {_WIDEST_SPREAD:g}.")
         modes = list(rules.modes)
+        on_floor = [
+            (rules.cell_size * _pace_ratio(mover, mode) / _mode_factor(rules, mover, mode), modes.index(mode))
+            for mode in opened
+            if mode in ("walk", "crawl")
+        ]
+        self.floor_price, self.floor_mode = min(on_floor, default=(math.inf, 0))  # of a step onto plain floor
         extras = [(0, rules.modes[mode].up, rules.modes[mode].down) for mode in self.usable]
         self.prices = PriceList(
             mode=np.array([modes.index(mode) for mode in self.usable], np.int64),

@@ -104,7 +104,7 @@ def _dearer(price: float, note: int, other_price: float, other_note: int) -> tup
 
 
 @inline
-def _is_open(prices: PriceList, cell: int, modes: int) -> bool:
+def is_open(prices: PriceList, cell: int, modes: int) -> bool:
     return price_cell(prices, cell, LEVEL, 0, modes)[0] < INF
 
 
@@ -141,9 +141,9 @@ def _price_leaps(grid: Grid, prices: PriceList, position: int, has_space: bool) 
             own, own_note = price_cell(prices, cell, kind, 0, prices.leaping_up if kind == UPWARD else prices.leaping)
             if own < INF:
                 price, note = _dearer(price, note, own, own_note)
-            elif not _is_open(prices, cell, prices.ordinary):
+            elif not is_open(prices, cell, prices.ordinary):
                 price = INF
-            if kind == LEVEL and _is_open(prices, cell, prices.taking_off):
+            if kind == LEVEL and is_open(prices, cell, prices.taking_off):
                 flags |= TAKEOFF
         price = price if price >= 0 else INF
         grid.leap_price[kind * grid.cells + position], grid.leap_notes[kind * grid.cells + position] = price, note
@@ -181,7 +181,7 @@ def _may_be_cut(grid: Grid, prices: PriceList, position: int, side: int) -> bool
         return False
     for number in range(side * side):
         cell = body_cell(grid, position, side, number)
-        if grid.flags[cell] & (SOLID | DOOR) and not _is_open(prices, cell, prices.ordinary):
+        if grid.flags[cell] & (SOLID | DOOR) and not is_open(prices, cell, prices.ordinary):
             return False
     return True
 
@@ -277,8 +277,8 @@ def describe_cells(grid: Grid, prices: PriceList, box: Box) -> None:
             while tags:
                 flags |= prices.tag_flags[lowest_bit(tags)]
                 tags &= tags - 1
-            if SPECIAL and (flags & HATCH or not flags & OPEN_AIR) and _is_open(prices, cell, prices.ordinary):
-                flags |= OPEN_AIR | CLINGS * (not _is_open(prices, cell, prices.ordinary & ~prices.climbing))
+            if SPECIAL and (flags & HATCH or not flags & OPEN_AIR) and is_open(prices, cell, prices.ordinary):
+                flags |= OPEN_AIR | CLINGS * (not is_open(prices, cell, prices.ordinary & ~prices.climbing))
             flags = (flags & ~FLOORED if flags & HATCH else flags) | (0 if admitted else SOLID | OPAQUE)
             grid.flags[cell] = grid.flags[cell] & ~CELL_FLAGS | flags & CELL_FLAGS
 

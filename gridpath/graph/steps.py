@@ -1,4 +1,4 @@
-"""Which steps are legal: corners, walls, doors, floors, digging out, squeezes and leaps."""
+"""Which steps are legal: corners, walls, doors, floors, digging out, squeezes, leaps and drops."""
 
 from ..compiler.jit import helper, inline, kernel
 from ..kernels.geometry.bodies import body_flags, crossed, has_corner, is_shut, rounds_corner
@@ -23,6 +23,7 @@ from ..kernels.grid import (
     Grid,
     squeeze_plane,
 )
+from .drops import mark_drops
 from .edges import add_edge, drop_edges
 from .price_list import DOOR_TAG, PriceList
 from .pricing import note_other_price, price_body
@@ -140,6 +141,8 @@ def _mark_position(grid: Grid, prices: PriceList, source: int) -> None:
         grid.squeezes.exits[source] = squeezes
     if len(grid.leap_exits):
         grid.leap_exits[source] = leap_exits
+    if grid.drop_levels and grid.flags[source] & FITS and level:
+        mark_drops(grid, prices, source)
 
 
 @kernel

@@ -18,10 +18,11 @@ CELL_FLAGS = FITS - 1
 # A step's note: its mode, and the mode and DC of its check. `output.records` adds marks above these.
 CHECK_MODE_SHIFT, DC_SHIFT, MODE_MASK, DC_MASK = 7, 14, 127, 255
 LINK_MODE, DESCEND_MODE, TELEPORT_MODE, FORCED_MODE, FALL_MODE = range(64, 69)
+DROP_MODE = 69  # a fall that the mover chose
 
 STRICT, LOOSE, IGNORE = range(3)
 LEVEL, UPWARD, DOWNWARD, STRAIGHT_UP = range(4)  # the kinds of step. Only `Squeezes` prices the last apart
-LINK = -1  # as the direction of an edge
+LINK, DROP, FREED = -1, -2, -3  # as the direction of an edge
 RUN_UP, LANDING_SHIFT = 8, 16  # bits of `leap_exits`, beside the eight for level runs
 
 
@@ -39,7 +40,7 @@ class Box(Bundle):
 
 @bundle
 class Edges(Bundle):
-    """Links, and steps whose price is not their cell's. Each is listed by source and by target; 0 ends a list."""
+    """Links, drops, and steps at a price of their own. Each is listed by source and by target; 0 ends a list."""
 
     first_out: Int32s
     first_in: Int32s
@@ -132,6 +133,10 @@ class Grid(Bundle):
     longest_leap: int
     pace: float
     descend_cost: float  # inf if there are no descents
+    drop_levels: int  # the most that a drop may fall; 0 if there are none
+    drop_price: float  # of a step off an edge
+    drop_mode: int
+    sinks_freely: bool  # a hop may go down many levels for the price of one step, or less
 
     cheapest: float  # no step costs less, for each unit of length
     usual_price: float  # the commonest level price in a sample of the open positions

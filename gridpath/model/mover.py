@@ -41,7 +41,8 @@ class Mover(Frozen):
     `mode_speeds` open modes and give them their own speed. `speed_factors` override the rules' factors for modes, tags
     and conditions; `conditions` apply theirs to every step. It covers `size` × `size` cells. It may pass creatures of
     its `team`, any creature if it can `tumble`, and may stop on those named in `shares`. `max_dc` closes a mode where
-    its check is harder. `breath` overrides the rules' seconds. `caution` weighs danger against cost.
+    its check is harder. `breath` overrides the rules' seconds. `caution` weighs danger against cost. It will step
+    off an edge and fall up to `max_drop`, in the rules' units.
     """
 
     speed: float
@@ -57,6 +58,7 @@ class Mover(Frozen):
     breath: float | None
     teleport: Teleport | None
     caution: float
+    max_drop: float
 
     def __init__(
         self,
@@ -74,6 +76,7 @@ class Mover(Frozen):
         breath: float | None = None,
         teleport: Teleport | None = None,
         caution: float = 1,
+        max_drop: float = 0,
     ) -> None:
         self._freeze(
             speed=checking.amount(speed, "speed"),
@@ -89,6 +92,7 @@ class Mover(Frozen):
             breath=checking.optional(breath, "breath", checking.allowance),
             teleport=None if teleport is None else checking.instance(teleport, Teleport, "teleport"),
             caution=checking.amount(caution, "caution"),
+            max_drop=checking.allowance(max_drop, "max_drop"),
         )
 
     @classmethod

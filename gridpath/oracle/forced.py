@@ -6,23 +6,10 @@ from gridpath.model.errors import LimitError
 from gridpath.model.limits import MAX_FORCED_STEPS
 from gridpath.oracle.basics import ceiling
 from gridpath.oracle.body import Body
-from gridpath.oracle.geometry import DOWN, Cell, Direction, add, block
-from gridpath.oracle.ground import Ground
+from gridpath.oracle.geometry import Cell, Direction, add, block
 from gridpath.oracle.hops import Hop, Step
+from gridpath.oracle.sliding import fallen_through, is_held_up, way_is_open
 from gridpath.oracle.trails import Trail
-
-LANDING_LAYERS = ("walk", "crawl", "swim")
-
-
-def _way_is_open(ground: Ground, cell: Cell, direction: Direction, size: int) -> bool:
-    def is_open(cell: Cell) -> bool:
-        return cell not in ground.solid and cell not in ground.tagged("door")
-
-    def is_clear(position: Cell) -> bool:
-        return ground.is_room(position, size, is_open, set())
-
-    has_room = ground.is_room(add(cell, direction), size, is_open, ground.walls_and_doors)
-    return has_room and ground.passes_without_doors(cell, direction, size, ground.rules.corners, is_clear)
 
 
 def _size_from(body: Body, start: Cell) -> int:
@@ -31,10 +18,6 @@ def _size_from(body: Body, start: Cell) -> int:
 
 def _clings(body: Body, cell: Cell, size: int) -> bool:
     return any(map(body.prices.clings, block(cell, size)))
-
-
-def _is_held_up(ground: Ground, cell: Cell, size: int) -> bool:
-    return not ground.admitted(*LANDING_LAYERS).isdisjoint(block(cell, size))
 
 
 def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], distance: float, willing: bool) -> Trail:
@@ -46,7 +29,7 @@ def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], dis
     cell, size, odd, slid = empty.start, _size_from(body, empty.start), False, 0.0
     hops: list[Hop] = []
     onward = None
-    while any(direction := flow(cell, onward)) and _way_is_open(ground, cell, direction, size):
+    while any(direction := flow(cell, onward)) and way_is_open(ground, cell, direction, size):
         length, odd = ground.stride(direction, odd)
         length *= ground.rules.cell_size
         onward = ground.straight_on(cell, direction)
@@ -57,7 +40,7 @@ def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], dis
         if len(hops) > MAX_FORCED_STEPS:
             raise LimitError(f"Forced movement goes on for more than its limit of {MAX_FORCED_STEPS:,} steps.")
     trail = empty.then(*hops)
-    was_climbing = _clings(body, trail.start, size) and not _is_held_up(ground, trail.start, size)
+    was_climbing = _clings(body, trail.start, size) and not is_held_up(ground, trail.start, size)
     loses_hold = bool(hops) and _clings(body, trail.end, size) and not was_climbing
     return fall(trail) if loses_hold or not body.can_be(trail.end) else trail
 
@@ -65,10 +48,5 @@ def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], dis
 def fall(trail: Trail) -> Trail:
     """Go on from the end of `trail` straight down, until there is ground or water or the way is shut."""
     body, ground = trail.crowd.body, trail.crowd.body.ground
-    size = _size_from(body, trail.start)
-    while len(trail.end) == 3 and not _is_held_up(ground, trail.end, size):
-        if not _way_is_open(ground, trail.end, DOWN, size):
-            break
-        below = add(trail.end, DOWN)
-        trail = trail.then(Hop((Step(body.anchored(below), 0, "fall"),), trail.odd_diagonal))
-    return trail
+    cells = fallen_through(ground, trail.end, _size_from(body, trail.start))
+    return trail.then(*(Hop((Step(body.anchored(cell), 0, "fall"),), trail.odd_diagonal) for cell in cells))

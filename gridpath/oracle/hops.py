@@ -1,4 +1,4 @@
-"""Every way to leave a stance, creatures aside: steps, links, leaps, descents and teleports."""
+"""Every way to leave a stance, creatures aside: steps, links, leaps, descents, drops and teleports."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,6 +19,7 @@ from gridpath.oracle.geometry import (
     rise,
 )
 from gridpath.oracle.prices import Price
+from gridpath.oracle.sliding import fallen_through, is_held_up, way_is_open
 from gridpath.oracle.squeezing import squeezed_prices
 
 TAKE_OFF_MODES = ("walk", "crawl", "climb")
@@ -42,7 +43,7 @@ class Step(NamedTuple):
 
 
 class Hop(NamedTuple):
-    """Steps that are taken all or not at all: one, unless they are a leap or a descent. `odd` is the parity after."""
+    """Steps that are taken all or not at all: one, or a leap, descent or drop. `odd` is the parity after."""
 
     steps: tuple[Step, ...]
     odd: bool
@@ -58,6 +59,11 @@ class Hop(NamedTuple):
     @property
     def mode(self) -> str:
         return self.steps[0].mode
+
+    @property
+    def is_forced(self) -> bool:
+        """A drop falls too, but begins with a step that the mover chose."""
+        return self.mode in ("forced", "fall")
 
     @property
     def cost(self) -> float:
@@ -76,7 +82,7 @@ class Hops:
         """Return the hops from `stance` other than teleports. Ordinary steps come first, because they win ties."""
         if self.prices.pace == 0:
             return []
-        kinds = self.ordinary, self._links, self._leaps, self._descents
+        kinds = self.ordinary, self._links, self._leaps, self._descents, self._drops
         return [hop for kind in kinds for hop in kind(stance, odd)]
 
     @memoised
@@ -202,6 +208,27 @@ class Hops:
                 flies = all(self.prices.in_mode(part, "fly", 0, extra) for part in block(below.cell, below.size))
                 if flies and not self.ground.crosses(self.ground.walls_and_doors, first, DOWN, size):
                     return below
+        return None
+
+    def _drops(self, stance: Stance, odd: bool) -> Iterator[Hop]:
+        full, most = self.body.full, ceiling(self.prices.mover.max_drop)
+        price = self.prices.on_plain_floor() if most else None
+        if price is None or stance.size < full or not self._may_take_off(stance.cell):
+            return
+        for direction in self.ground.steps_from(stance.cell):
+            if not rise(direction) and (out := self._step_off(stance.cell, odd, direction, price)):
+                cells = fallen_through(self.ground, out.end, full)
+                if cells and len(cells) * self.rules.cell_size <= most and self.body.fits(cells[-1], full):
+                    yield Hop(out.steps + tuple(Step(Stance(cell, full, cell), 0, "fall") for cell in cells), out.odd)
+
+    def _step_off(self, cell: Cell, odd: bool, direction: Direction, price: Price) -> Hop | None:
+        """Return the steps straight out, no more than the mover is wide, after which nothing holds it up."""
+        full, steps = self.body.full, list[Step]()
+        while len(steps) < full and way_is_open(self.ground, cell, direction, full):
+            cell, (length, odd) = add(cell, direction), self.ground.stride(direction, odd)
+            steps.append(Step(Stance(cell, full, cell), price.cost * length, price.mode))
+            if not is_held_up(self.ground, cell, full):
+                return Hop(tuple(steps), odd)
         return None
 
     def is_teleport_target(self, cell: Cell) -> bool:

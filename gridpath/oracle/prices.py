@@ -50,6 +50,9 @@ class Prices:
         tables = self.rules.modes[mode].speed_factors, self.mover.speed_factors, self.rules.speed_factors
         return next((table[name] for table in tables if name in table), 1)
 
+    def _slowness(self, mode: str) -> float:
+        return self.pace / self.mover.mode_speeds[mode] if mode in self.mover.mode_speeds else 1
+
     def in_mode(self, cell: Cell, mode: str, rise: int = 0, extra: tuple[str, ...] = ()) -> Price | None:
         """Return the price of entering `cell` in `mode` while going up (1), down (-1) or on the level."""
         ground, layer = self.ground, "leap" if mode == "leap_up" else mode
@@ -61,8 +64,7 @@ class Prices:
         dc = ground.checks[mode].item(cell) if mode in ground.checks else 0
         if vertical is None or factor == 0 or dc > self.mover.max_dc.get(mode, math.inf):
             return None
-        slowness = self.pace / self.mover.mode_speeds[mode] if mode in self.mover.mode_speeds else 1
-        cost = self.rules.cell_size * (ground.layers[layer].item(cell) / factor + vertical) * slowness
+        cost = self.rules.cell_size * (ground.layers[layer].item(cell) / factor + vertical) * self._slowness(mode)
         return Price(cost, mode, (mode, dc) if dc else None)
 
     @memoised
@@ -70,6 +72,15 @@ class Prices:
         """Return the price of an ordinary step into `cell`."""
         prices = filter(None, (self.in_mode(cell, mode, rise, extra) for mode in self.ordinary_modes))
         return min(prices, key=lambda price: (snap(price.cost), price.dc, self.rank[price.mode]), default=None)
+
+    def on_plain_floor(self) -> Price | None:
+        """Return the price of walking, or crawling, onto a cell with the cost 1 and no tags."""
+        prices = []
+        for mode in self.factors.keys() & {"walk", "crawl"}:
+            factor = self.factors[mode] * math.prod(self._factor(name, mode) for name in self.mover.conditions)
+            if factor:
+                prices.append(Price(self.rules.cell_size / factor * self._slowness(mode), mode, None))
+        return min(prices, key=lambda price: (snap(price.cost), self.rank[price.mode]), default=None)
 
     def admits(self, cell: Cell) -> bool:
         """Return whether the mover could enter `cell` by a level step."""

@@ -13,7 +13,7 @@ from gridpath.oracle.geometry import Cell
 from gridpath.oracle.hops import Hop, Hops, Step
 from gridpath.oracle.prices import LEAP_MODES
 
-SPECIAL_MODES = ("link", "descend", "teleport", *LEAP_MODES)
+SPECIAL_MODES = ("link", "descend", "teleport", "fall", *LEAP_MODES)
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,10 @@ class Trail:
     @property
     def checks(self) -> list[tuple[Cell, str, int | None]]:
         checks: list[tuple[Cell, str, int | None]] = []
-        for step in self.steps:
+        for step in (step for hop in self.hops if not hop.is_forced for step in hop.steps):
             if step.check:
                 checks.append((step.cell, *step.check))
-            if step.mode not in ("forced", "fall") and self.crowd.meets_foe(step):
+            if self.crowd.meets_foe(step):
                 checks.append((step.cell, "tumble", None))
         return checks
 
@@ -100,7 +100,7 @@ class Trail:
         """Return the longest prefix within `budget` that ends where a move may end."""
         best = prefix = Trail(self.crowd, self.start, self.odd_at_start, self.breath_at_start)
         for hop in self.hops:
-            # The first part of a descent is a descent too; the first part of a leap is nothing.
+            # The first part of a descent is a descent too; the first part of a leap or a drop is nothing.
             lengths = range(1, len(hop.steps)) if hop.mode == "descend" else ()
             for part in [*(Hop(hop.steps[:length], hop.odd) for length in lengths), hop]:
                 longer = prefix.then(part)

@@ -1,7 +1,7 @@
 """Saying why a drawn step is illegal. The kernels have already ruled that it is; this only finds the words."""
 
 from ..kernels.geometry.directions import STEPS
-from ..kernels.grid import INF
+from ..kernels.grid import GROUND, INF, SOLID
 from ..kernels.rules.crowd import FOE
 from ..model.cells import cell_of
 from ..model.layouts import touch
@@ -46,6 +46,8 @@ def _why_closed(session: Session, target: int) -> str:
         return "a closed door is in the way"
     if session.graph.blueprint.has_leaps and grid.leap_price[target] < INF:
         return "the mover can only leap over that cell, and this is no straight leap that lands within one move"
+    if grid.drop_levels and not grid.flags[target] & (GROUND | SOLID):
+        return "the mover cannot stay there, and this is no drop within its max_drop, listed down to where it can land"
     if grid.size > 1:
         return "the mover does not fit there"
     for mode in modes:

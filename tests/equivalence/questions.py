@@ -8,6 +8,10 @@ import gridpath as gp
 from equivalence.scenes import any_cell, neighbours
 
 
+def _kind(hop):
+    return "fall" if hop.steps[-1].mode == "fall" else hop.mode
+
+
 class Asker:
     """Each public method makes the arguments of the comparison that has its name."""
 
@@ -160,8 +164,8 @@ class Asker:
                 np.clip(np.add(cells[-1], self._direction(cells[-1])), 0, np.subtract(self.shape, 1)).tolist()
             )
             if hops and self.rng.random() < 0.9:
-                mode = self.rng.choice(sorted({hop.mode for hop in hops}))  # so that the rare kinds get their turn
-                hop = self.rng.choice([hop for hop in hops if hop.mode == mode])
+                mode = self.rng.choice(sorted(set(map(_kind, hops))))  # so that the rare kinds get their turn
+                hop = self.rng.choice([hop for hop in hops if _kind(hop) == mode])
                 cells, stance = cells + [step.cell for step in hop.steps], hop.stance
             elif stray != cells[-1]:
                 cells, stance = [*cells, stray], self.oracle.body.anchored(stray)

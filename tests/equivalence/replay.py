@@ -77,8 +77,8 @@ def _next_hops(oracle, trail, teleports, several_moves):
 
 
 def _ordinary_steps_win(oracle, trail, stance, hop):
-    """Return whether ordinary steps through the same stances tie with a leap, link or descent, with no more checks."""
-    if hop.mode not in SPECIAL_MODES or hop.mode == "teleport":
+    """Return whether ordinary steps through the same stances tie with a longer hop or a link, with no more checks."""
+    if hop.mode == "teleport" or not any(step.mode in SPECIAL_MODES for step in hop.steps):
         return False
     special, ordinary = trail.then(hop), trail
     for step in hop.steps:

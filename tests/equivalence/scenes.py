@@ -23,6 +23,7 @@ COST_RANGES = {
 DIAGONALS = ["none", "equal", "equal", "exact", "exact", "alternating", "alternating", 1.5, 1, 2, 1.25]
 CORNERS = ["strict", "solid", "loose", "ignore"]
 HEXAGONS = ["odd-r", "even-r", "odd-q", "even-q"]
+LEDGES = [(2, 4, 6), (3, 4, 5), (4, 2, 6), (3, 3, 7), (5, 1, 6), (2, 5, 5)]  # shapes with room for drops
 TEAMS = ["red", "red", "blue", None]
 SPARE_LETTERS = "abcdefghijklmopqrstuvxyzABCDEFGIJKMNOPQRSTUVWXYZ"
 
@@ -37,6 +38,7 @@ LETTERS = {
     "earth": "%%n",
     "leaps": "___~",
     "descents": "____",
+    "drops": "__H~",
     "danger": "^",
 }
 FEATURES = [
@@ -154,6 +156,8 @@ def tabletop_scene(rng, shape, cost_range, features, grid="square"):
     if len(shape) == 3 and rng.random() < 0.6:  # floors everywhere would keep the levels apart
         background[1:] = rng.choice([letter for letter in letters if letter in "_wH%"])
         choices += "..."
+    if len(shape) == 3 and "drops" in features and rng.random() < 0.8:
+        background, share = _terraces(rng, shape), share / 3
     cells = patchwork(rng, shape, background, lambda: rng.choice(choices), share)
     scene = Scene(preset, variant, cells, legend, mover=_mover(rng, features, unit), prepared=rng.random() < 0.25)
     world = scene.world()
@@ -166,6 +170,14 @@ def tabletop_scene(rng, shape, cost_range, features, grid="square"):
     if "own danger" in features:
         scene.own_danger = [(any_cell(rng, shape), rng.choice([1, 5, 2.5])) for _ in range(1 + cells.size // 6)]
     return scene
+
+
+def _terraces(rng, shape):
+    """Return floors at several heights, with rock or air below them and air above."""
+    heights = patchwork(rng, shape[1:], 0, lambda: rng.randrange(1, shape[0]), 0.4)
+    heights[:, : shape[2] // 2] = np.maximum(heights[:, : shape[2] // 2], rng.randrange(shape[0]))
+    above = np.arange(shape[0])[:, None, None] - np.flip(heights, rng.choice([(), 1]))
+    return np.where(above == 0, ".", np.where(above > 0, "_", rng.choice("##_")))
 
 
 def _variations(rng, letters, cost_range, features):
@@ -226,6 +238,8 @@ def _mover(rng, features, unit):
         mover["breath"] = rng.choice([3, 4, 6, 6, 9, 12, 0])
     elif rng.random() < 0.9:
         mover["breath"] = math.inf  # a minute of breath is more states than the oracle should count every time
+    if "drops" in features:
+        mover["max_drop"] = unit * rng.choice([0.5, 1, 1, 2, 2.5, math.inf])
     if "large" in features:
         mover["size"] = rng.choice([2, 2, 2, 3])
         if rng.random() < 0.4:
@@ -298,7 +312,8 @@ def tabletop_scenes(draw, *required, hexagons=False):
     grid = rng.choice(HEXAGONS) if hexagons else "square"
     # Hypothesis favours small sets and can shrink them; the extras keep the combinations rich.
     features = {*required, *draw(st.sets(st.sampled_from(FEATURES))), *rng.sample(FEATURES, draw(st.integers(0, 5)))}
-    return tabletop_scene(rng, shapes(rng, 7, grid), draw(cost_ranges), sorted(features), grid)
+    shape = rng.choice(LEDGES) if "drops" in required else shapes(rng, 7, grid)
+    return tabletop_scene(rng, shape, draw(cost_ranges), sorted(features), grid)
 
 
 @st.composite

@@ -57,6 +57,7 @@ class LivingWorld(RuleBasedStateMachine):
     def build(self, shape, cost_range, bare, rng):
         small = math.prod(shape) < 100
         features = [it for it in rng.sample(FEATURES, 5) if small or it not in SLOW_FOR_THE_ORACLE]
+        features += ["drops"] * (len(shape) == 3 and rng.random() < 0.5)
         self.bare = bare or shape == (70, 70)
         grid = rng.choice(HEXAGONS) if len(shape) == 2 and rng.random() < 0.3 else "square"
         self.scene = (

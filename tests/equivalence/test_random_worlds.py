@@ -51,6 +51,10 @@ def test_on_worlds_that_combine_the_rules(query, hexagons, data, rng):
         *[(query, "large walls") for query in ("route", "plan", "reach", "field", "measure", "following")],
         *[(query, "checks creatures") for query in ("route", "plan", "reach", "field_route")],
         *[("chase", f"creatures {feature}") for feature in ("large", "breath", "danger", "rubble")],
+        *[(query, "drops") for query in ("route", "plan", "reach", "field", "measure", "waypoints", "chase")],
+        *[(query, "drops large") for query in ("route", "field")],
+        *[(query, "drops creatures") for query in ("route", "advance")],
+        ("route", "drops breath"),
         ("targets", "creatures large"),
         ("push", "cliffs air"),
         ("teleports", "teleports air walls"),
@@ -77,7 +81,11 @@ def test_on_one_bare_layer(query, hexagons, data, rng, options):
 
 @pytest.mark.parametrize("query", ["route", "nearest", "routes", "cost_table", "plan"])
 @given(
-    scene=tabletop_scenes() | bare_scenes() | tabletop_scenes(hexagons=True) | bare_scenes(hexagons=True),
+    scene=tabletop_scenes()
+    | tabletop_scenes("drops")
+    | bare_scenes()
+    | tabletop_scenes(hexagons=True)
+    | bare_scenes(hexagons=True),
     rng=seeded,
     options=st.booleans(),
 )

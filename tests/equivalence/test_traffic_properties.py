@@ -15,7 +15,7 @@ from gridpath.oracle import Oracle
 from .scenes import EDITS, any_cell, bare_scenes, seeded, tabletop_scenes
 
 scenes = tabletop_scenes() | tabletop_scenes("breath") | tabletop_scenes("large") | bare_scenes(8)
-scenes |= tabletop_scenes(hexagons=True)
+scenes |= tabletop_scenes(hexagons=True) | tabletop_scenes("drops")
 MOST_TICKS, MOST_EDGES = 400, 50_000
 
 

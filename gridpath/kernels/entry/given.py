@@ -6,12 +6,12 @@ from ..ask import Ask, Batch
 from ..geometry.bodies import body_flags
 from ..geometry.directions import DOWN
 from ..geometry.lines import lay_cells, line_between, line_steps
-from ..grid import CLINGS, GROUND, INF, Grid
+from ..grid import CLINGS, INF, Grid
 from ..output.drawn import read_drawing, trace_drawing
 from ..output.records import has_room
 from ..output.writing import write_path, write_start, write_step
 from ..rules.crowd import ALLIES, FOES, occupants
-from ..rules.forced import forced_side, is_climbing, way_is_open
+from ..rules.forced import forced_side, is_climbing, is_falling, way_is_open
 from ..rules.teleports import list_teleport_candidates, teleport_obstacle
 from ..search.trips import come_back, set_out
 from ..status import FULL_FOUND, FULL_PATH, FULL_RECORDS, MOST_EFFORT, TOO_MUCH_EFFORT
@@ -92,7 +92,7 @@ def fall_from(grid: Grid, start: int, position: int, unless_held: bool) -> int:
     slips = position != start and body_flags(grid, position, side)[0] & CLINGS and not is_climbing(grid, start, side)
     if unless_held and grid.price[position] < INF and not slips:
         return position
-    while not body_flags(grid, position, side)[0] & GROUND and way_is_open(grid, position, side, DOWN):
+    while is_falling(grid, position, side):
         position += grid.offset[DOWN]
     return position
 

@@ -5,7 +5,7 @@ from ..ask import Ask
 from ..geometry.bodies import body_flags, danger_at
 from ..geometry.cells import coordinates, direction_between
 from ..geometry.states import cell_in, split
-from ..grid import DC_SHIFT, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at, price_of_open
+from ..grid import DC_SHIFT, FALL_MODE, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at, price_of_open
 from ..rules.breath import breathe
 from ..rules.crowd import ALLIES, FOES, SHARERS, may_end, occupants
 from ..rules.hops import (
@@ -47,7 +47,7 @@ def write_step(grid: Grid, work: Work, ask: Ask, state: int, note: int, price: f
         if not BARE:
             records.danger += danger_at(grid, cell, side)
             records.has_danger |= records.danger > 0
-        if others & FOES and note & MODE_MASK < FORCED_MODE:
+        if others & FOES and not FORCED_MODE <= note & MODE_MASK <= FALL_MODE:
             note, status = note | TUMBLED, NEEDS_SEARCH if ask.blockers else 0
     if BARE or note & OPENS_MOVE or (not note & AIRBORNE and may_end(grid, work, ask, state)):
         note |= MAY_END
@@ -72,7 +72,7 @@ def write_start(grid: Grid, work: Work, ask: Ask, state: int) -> None:
 
 @helper
 def _prefer_steps(grid: Grid, work: Work, ask: Ask, source: int, count: int) -> None:
-    """Turn an unfolded leap or descent into ordinary steps over the same cells, if those are no worse."""
+    """Turn an unfolded leap, descent or drop into ordinary steps over the same cells, if those are no worse."""
     steps = work.steps
     for writing in range(2):
         state, cost, unfolded, checks = source, 0.0, 0.0, 0

@@ -3,6 +3,7 @@
 from ...compiler.jit import helper, inline
 from ..geometry.bodies import body_flags, has_room, is_divided, is_shut, rounds_corner, side_at
 from ..geometry.cells import neighbour
+from ..geometry.directions import DOWN
 from ..grid import CLINGS, DOOR, GROUND, IGNORE, INF, SOLID, STRICT, Grid
 from .crowd import resting_body
 
@@ -24,6 +25,12 @@ def way_is_open(grid: Grid, position: int, side: int, direction: int) -> bool:
     return not is_shut(grid, position, side, direction) and rounds_corner(
         grid, position, side, direction, 0, barred, True, grid.corners == STRICT
     )
+
+
+@inline
+def is_falling(grid: Grid, position: int, side: int) -> bool:
+    """Return whether nothing holds a body up, and the way down is open."""
+    return not body_flags(grid, position, side)[0] & GROUND and way_is_open(grid, position, side, DOWN)
 
 
 @inline

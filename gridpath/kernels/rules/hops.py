@@ -1,4 +1,4 @@
-"""A *hop* is all that is taken at once: a step, an edge, a leap, a descent, a squeeze, a teleport or a rest.
+"""A *hop* is all that is taken at once: a step, an edge, a leap, a descent, a drop, a squeeze, a teleport or a rest.
 
 Its *via* says how it is made: the kind in the low three bits, and above them whatever that kind needs.
 """
@@ -11,10 +11,10 @@ from ..status import FULL_HOPS
 from ..switches import FLAT
 from ..work import Work
 
-BY_STEP, BY_EDGE, BY_LEAP, BY_DESCENT, BY_SQUEEZE, BY_TELEPORT, BY_RESTING = range(7)
+BY_STEP, BY_EDGE, BY_LEAP, BY_DESCENT, BY_SQUEEZE, BY_TELEPORT, BY_RESTING, BY_DROP = range(8)
 KIND_BITS, KIND_MASK = 3, 7
 DIRECTION_BITS, DIRECTION_MASK = 5, 31
-AIRBORNE = 1 << 30  # in the note of a step in mid-leap: at full size, and nothing ends here
+AIRBORNE = 1 << 30  # in the note of a step in mid-air: at full size, and nothing ends here
 MIDWAY = 1 << 29  # in the note of any step but a hop's last
 
 

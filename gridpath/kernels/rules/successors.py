@@ -5,13 +5,15 @@ from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.cells import step_length
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
-from ..grid import INF, LINK, TELEPORT_MODE, Grid, note_at
+from ..grid import DROP, INF, LINK, TELEPORT_MODE, Grid, note_at
 from ..switches import BARE, FLAT
 from ..work import Work
 from .descents import add_descents, unfold_descent
+from .drops import add_drop, unfold_drop
 from .hops import (
     AIRBORNE,
     BY_DESCENT,
+    BY_DROP,
     BY_EDGE,
     BY_LEAP,
     BY_SQUEEZE,
@@ -51,7 +53,7 @@ def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: boo
         has_edges = grid.has_edges and (grid.edges.first_in[cell] if backward else grid.edges.first_out[cell]) != 0
         if FLAT:
             if has_edges:
-                _add_edges(grid, work, state, backward)
+                _add_edges(grid, work, ask, state, backward)
         elif (
             has_edges
             or grid.descend_cost < INF
@@ -67,7 +69,7 @@ def _add_every_kind(grid: Grid, work: Work, ask: Ask, state: int, backward: bool
         add_squeezes(grid, work, state, backward)
     if not split(grid, state)[2]:
         if grid.has_edges:
-            _add_edges(grid, work, state, backward)
+            _add_edges(grid, work, ask, state, backward)
         if len(grid.leap_exits) and backward:
             add_leaps_to(grid, work, ask, state)
         elif len(grid.leap_exits):
@@ -83,14 +85,17 @@ def _edge_price(grid: Grid, edge: int, odd: int) -> float:
 
 
 @helper
-def _add_edges(grid: Grid, work: Work, state: int, backward: bool) -> None:
+def _add_edges(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
     edges = grid.edges
     cell, odd, _ = split(grid, state)
-    for links in range(2):  # a step wins a tie with a link by coming first
+    for links in range(2):  # a step wins a tie with a link or a drop by coming first
         edge = edges.first_in[cell] if backward else edges.first_out[cell]
         while edge:
             other, direction = edges.source[edge] if backward else edges.target[edge], edges.direction[edge]
-            if grid.price[other] < INF and (direction == LINK) == links:
+            if not FLAT and direction == DROP:
+                if links:
+                    add_drop(grid, work, ask, edge, odd, backward)
+            elif grid.price[other] < INF and (direction == LINK) == links:
                 other_odd = odd if links else odd ^ grid.flips[direction]
                 price, danger = (
                     _edge_price(grid, edge, other_odd if backward else odd),
@@ -116,6 +121,8 @@ def unfold(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: int)
         return unfold_leap(grid, work, source, via)
     elif kind == BY_DESCENT:
         return unfold_descent(grid, work, source, target, via)
+    elif kind == BY_DROP:
+        return unfold_drop(grid, work, source, cell_in(grid, target))
     elif kind == BY_SQUEEZE:
         unfold_squeeze(grid, work, source, target, via)
     else:
@@ -125,7 +132,7 @@ def unfold(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: int)
 
 @inline
 def has_many_steps(via: int) -> bool:
-    return via & KIND_MASK == BY_LEAP or via & KIND_MASK == BY_DESCENT
+    return via & KIND_MASK == BY_LEAP or via & KIND_MASK == BY_DESCENT or via == BY_DROP
 
 
 @inline

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.grid import CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, LINK_MODE, MODE_MASK
+from ...kernels.grid import CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, DROP_MODE, LINK_MODE, MODE_MASK
 from ...kernels.output.records import CROWDED, MAY_END, ODD, OPENS_MOVE, RECORD, SUBMERGED, TUMBLED, read_record
 from ...kernels.rules.breath import held_after
 from ...kernels.rules.budget import most_covered_by
@@ -61,6 +61,8 @@ class Setting:
         return max(left, 0.0) if held <= most_covered_by(most_covered_by(self.lungs)) else left
 
     def mode_name(self, mode: int) -> str:
+        if mode == DROP_MODE:
+            return "fall"
         return SPECIAL_MODES[mode - LINK_MODE] if mode >= LINK_MODE else list(self.rules.modes)[mode]
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
@@ -247,7 +249,7 @@ def has_checks(route: Route) -> bool:
 
 
 def first_hop_end(route: Route) -> int:
-    """Return the index of the cell where a route's first step, leap or descent ends, or -1 if it has none."""
+    """Return the index of the cell where a route's first step, leap, descent or drop ends, or -1 if it has none."""
     ends = indices_in([route])[1:][route._records["note"][1:] & MIDWAY == 0]
     return int(ends[0]) if ends.size else -1
 
