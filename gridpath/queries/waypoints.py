@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..kernels.ask import NOBODY, Batch
 from ..kernels.entry.creatures import Answers, identify_movers
 from ..kernels.entry.waypoints import Stretches, pick_waypoints
+from ..kernels.rules.hops import MIDWAY
 from ..model import InvalidValueError, checking
 from ..model.rules import SPECIAL_MODES
 from .places import only
@@ -25,6 +26,7 @@ def waypoint_mask(route: Route, radius: Any) -> NDArray[np.bool_]:
         raise InvalidValueError("This route was pickled, which left its world behind. Ask for its waypoints first.")
     stays = np.array([mode in _OFF_THE_GROUND for mode in route.modes], bool)
     stays |= np.diff(cells[:, :-2], axis=0).any(axis=1)
+    stays |= route._records["note"][1:] & MIDWAY != 0
     is_kept = np.ones(len(route), np.uint8)
     is_kept[1:-1] = stays[:-1] | stays[1:]
     radius = min(radius, float(max(setting.shape)))

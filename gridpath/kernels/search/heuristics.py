@@ -92,7 +92,7 @@ def distance_to_goal(grid: Grid, work: Work, state: int, odd: int) -> float:
         return float(hexagon_steps_into(grid, row, col, frame))
     if BARE:
         return distance(grid, 0, row - frame.row_0, col - frame.col_0, 0)
-    above = 0 if FLAT or grid.descend_cost < INF else level - frame.level_1 + 1
+    above = 0 if FLAT or grid.sinks_freely else level - frame.level_1 + 1
     return distance(
         grid,
         max(0, max(frame.level_0 - level, above)),

@@ -19,7 +19,7 @@ from ...kernels.search.heap import new_heap
 from ...kernels.search.queue import new_queue
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
 from ...model import LimitError
-from ...model.limits import MAX_LABELS, MAX_LEAP_CELLS
+from ...model.limits import MAX_LABELS, MAX_LEAP_CELLS, MAX_SIZE
 
 Size = tuple[int, int, int, int]  # levels, rows, columns and layers
 _TRIPS_A_CALL = 4096
@@ -35,7 +35,7 @@ class Workspace:
     def __init__(self, size: Size) -> None:
         levels, rows, cols, layers = self.size = size
         cells = levels * rows * cols
-        states, steps = cells * layers, max(levels, MAX_LEAP_CELLS + 1)
+        states, steps = cells * layers, max(levels + MAX_SIZE, MAX_LEAP_CELLS + 1)
         self.work = parts.Work(
             meter=parts.Meter(),
             trip=parts.Trip(),
