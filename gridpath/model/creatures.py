@@ -1,5 +1,6 @@
 """Who stands where."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -46,21 +47,25 @@ class Roster(Store):
         super().__init__(parts or {ANCHOR: _NOBODY, SPAN: _NOBODY, WHO: {}}, 0)
         self._ground = ground
         self._cover = _NOBODY  # how many creatures occupy each cell
-        self._free: list[int] = []
+        self._free: list[int] = []  # a heap, so that the next slot does not depend on history
         self._large: set[int] = set()
         self.slots: dict[str, int] = {}
         if parts:
             self._recount()
 
     def _recount(self) -> None:
-        self._free = np.flatnonzero(self.parts[SPAN] == 0)[::-1].tolist()
+        self._free = np.flatnonzero(self.parts[SPAN] == 0).tolist()
         self._cover = np.zeros(self._ground.cells, np.int32)
         who, placed = self.parts[WHO], self.slots
         self.slots, self._large = {}, set()
         order = {name: number for number, name in enumerate(placed)}
-        for slot in sorted(who, key=lambda slot: (order.get(who[slot][0], len(order)), slot)):
+        for slot in sorted(who, key=lambda slot: order.get(who[slot][0], len(order))):
             self._enrol(slot, who[slot][0], who[slot][2])
             self._cover[self._body(slot)] += 1
+
+    def parts_in_order(self) -> Parts:
+        """Return the parts with `WHO` in the order of placing, which an edit that was rolled back may have lost."""
+        return self.parts | {WHO: {slot: self.parts[WHO][slot] for slot in self.slots.values()}}
 
     def slot_of(self, name: Any) -> int:
         """Return a creature's slot, or raise `UnknownNameError`."""
@@ -92,9 +97,9 @@ class Roster(Store):
             self._check_vacant(name, anchor, span, None)
         if not self._free:
             self._add_slots()
-        slot = self._free[-1]
+        slot = self._free[0]
         self._put(slot, anchor, span)
-        self._free.pop()
+        heapq.heappop(self._free)
         self.write(WHO, slot, (name, team, size))
         self._enrol(slot, name, size)
 
@@ -140,7 +145,7 @@ class Roster(Store):
         self.write(WHO, slot, None)
         del self.slots[name]
         self._large.discard(slot)
-        self._free.append(slot)
+        heapq.heappush(self._free, slot)
 
     def refit(self, edited: int | Indices) -> None:
         """Let large creatures near edited cells shrink or spread."""
@@ -172,7 +177,7 @@ class Roster(Store):
             self._cover = np.zeros(self._ground.cells, np.int32)
         for key in (ANCHOR, SPAN):
             self.replace(key, np.concatenate([self.parts[key], np.zeros(count + 16, np.int32)]))
-        self._free = list(range(2 * count + 15, count - 1, -1))
+        self._free = list(range(count, 2 * count + 16))
 
     def _put(self, slot: int, anchor: int, span: int) -> None:
         left = self._body(slot)

@@ -286,7 +286,7 @@ class World:
 
     def __getstate__(self) -> tuple[Rules, Shape, Parts, Parts]:
         with self._guard.lock:
-            return self._rules, self.shape, pack(self._ground.parts), pack(self._roster.parts)
+            return self._rules, self.shape, pack(self._ground.parts), pack(self._roster.parts_in_order())
 
     def __setstate__(self, state: tuple[Rules, Shape, Parts, Parts]) -> None:
         rules, shape, ground, roster = state

@@ -85,3 +85,17 @@ def test_descriptions_and_errors_copy(copier):
     for value in (gp.TERIOCK, gp.LEGEND["w"], orc_finder().mover, orc_finder().world.creatures["orc"]):
         assert (copier(value), hash(copier(value))) == (value, hash(value))
     assert str(copier(gp.UnknownNameError("Unknown mode."))) == "Unknown mode."
+
+
+def test_an_unpickled_world_keeps_the_order_of_its_creatures():
+    world = gp.World.from_text("......")
+    for col, name in enumerate("abcd"):
+        world.place(name, (0, col))
+    for name in "abc":
+        world.remove(name)
+    world.place("e", (0, 0))
+    worlds = world, pickle.loads(pickle.dumps(world))
+    for each in worlds:
+        each.place("f", (0, 1))
+    assert [list(each.creatures) for each in worlds] == [["d", "e", "f"]] * 2
+    assert worlds[0]._roster.slots == worlds[1]._roster.slots  # slots break ties between creatures
