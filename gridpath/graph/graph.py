@@ -160,7 +160,8 @@ class Graph:
         grid = self.grid
         if not grid.cuts_corners:
             return grid.corners == STRICT
-        return not in_python(cut_diagonals)(np.asarray(grid.exits))[np.asarray(grid.price) < math.inf].any()
+        exits: Any = np.asarray(grid.exits)[np.asarray(grid.price) < math.inf]
+        return not np.any(in_python(cut_diagonals)(exits))
 
     def sum_danger(self, own: Ground, indices: list[Any] | None) -> None:
         """Make the grid's danger the world's plus a finder's `own`, at some indices or everywhere."""

@@ -8,6 +8,7 @@ from ..kernels.geometry.cells import line_count, line_of, window_of
 from ..kernels.geometry.directions import DOWN
 from ..kernels.grid import (
     CELL_FLAGS,
+    CHECK_MODE_MASK,
     CHECK_MODE_SHIFT,
     CLEAR,
     CLEAR_SMALL,
@@ -113,7 +114,7 @@ def price_body(
     grid: Grid, prices: PriceList, position: int, side: int, kind: int, tags: int, modes: int
 ) -> tuple[float, int]:
     """Return the price and the note of entering a body that is on the map. Going STRAIGHT_UP, it may dig out."""
-    price, note, slope = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT, UPWARD if kind == STRAIGHT_UP else kind
+    price, note, slope = -1.0, MODE_MASK | CHECK_MODE_MASK << CHECK_MODE_SHIFT, UPWARD if kind == STRAIGHT_UP else kind
     for number in range(side * side):
         cell = body_cell(grid, position, side, number)
         own, own_note = price_cell(prices, cell, slope, tags, modes)
@@ -135,7 +136,7 @@ def _price_leaps(grid: Grid, prices: PriceList, position: int, has_space: bool) 
     """Price a position in mid-air, for each kind of run, and return its flags."""
     flags = 0
     for kind in range(UPWARD + 1 if grid.levels > 1 else UPWARD):
-        price, note = -1.0, MODE_MASK | MODE_MASK << CHECK_MODE_SHIFT
+        price, note = -1.0, MODE_MASK | CHECK_MODE_MASK << CHECK_MODE_SHIFT
         for number in range(grid.size * grid.size if has_space else 0):
             cell = body_cell(grid, position, grid.size, number)
             own, own_note = price_cell(prices, cell, kind, 0, prices.leaping_up if kind == UPWARD else prices.leaping)

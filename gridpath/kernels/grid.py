@@ -16,7 +16,7 @@ CLEAR, CLEAR_SMALL = 1 << 17, 1 << 18  # a diagonal step may pass the corner of 
 CELL_FLAGS = FITS - 1
 
 # A step's note: its mode, and the mode and DC of its check. `output.records` adds marks above these.
-CHECK_MODE_SHIFT, DC_SHIFT, MODE_MASK, DC_MASK = 7, 14, 127, 255
+CHECK_MODE_SHIFT, DC_SHIFT, MODE_MASK, CHECK_MODE_MASK, DC_MASK = 7, 13, 127, 63, 255
 LINK_MODE, DESCEND_MODE, TELEPORT_MODE, FORCED_MODE, FALL_MODE = range(64, 69)
 DROP_MODE = 69  # a fall that the mover chose
 

@@ -34,12 +34,17 @@ class Crowd:
         others = [it for it in body.ground.figures.values() if it.name not in gone]
         unshared = [it for it in others if it.name not in self.mover.shares]
         foes = [it for it in unshared if it.team is None or it.team != self.mover.team]
+        self.foes = foes
         self.occupied, self.unshared, self.hostile = (
             frozenset(cell for it in group for cell in it.cells) for group in (others, unshared, foes)
         )
 
     def meets_foe(self, step: Step) -> bool:
         return bool(self.hostile) and not self.hostile.isdisjoint(block(step.cell, step.size))
+
+    def foes_met(self, step: Step) -> list[Name]:
+        body = set(block(step.cell, step.size))
+        return sorted((it.name for it in self.foes if not body.isdisjoint(it.cells)), key=str)
 
     def count_checks(self, hop: Hop) -> int:
         """Return how many entries a hop adds to `Route.checks`."""

@@ -30,13 +30,13 @@ def slide(empty: Trail, flow: Callable[[Cell, Direction | None], Direction], dis
     hops: list[Hop] = []
     onward = None
     while any(direction := flow(cell, onward)) and way_is_open(ground, cell, direction, size):
-        length, odd = ground.stride(direction, odd)
-        length *= ground.rules.cell_size
+        cells, odd = ground.stride(direction, odd)
+        length = cells * ground.rules.cell_size
         onward = ground.straight_on(cell, direction)
         cell, slid = add(cell, direction), slid + length
         if slid > ceiling(distance) or not crowd.unshared.isdisjoint(block(cell, size)):
             break
-        hops.append(Hop((Step(body.anchored(cell), length if willing else 0, "forced"),), odd))
+        hops.append(Hop((Step(body.anchored(cell), length if willing else 0, "forced", cells),), odd))
         if len(hops) > MAX_FORCED_STEPS:
             raise LimitError(f"Forced movement goes on for more than its limit of {MAX_FORCED_STEPS:,} steps.")
     trail = empty.then(*hops)
@@ -49,4 +49,4 @@ def fall(trail: Trail) -> Trail:
     """Go on from the end of `trail` straight down, until there is ground or water or the way is shut."""
     body, ground = trail.crowd.body, trail.crowd.body.ground
     cells = fallen_through(ground, trail.end, _size_from(body, trail.start))
-    return trail.then(*(Hop((Step(body.anchored(cell), 0, "fall"),), trail.odd_diagonal) for cell in cells))
+    return trail.then(*(Hop((Step(body.anchored(cell), 0, "fall", 1),), trail.odd_diagonal) for cell in cells))

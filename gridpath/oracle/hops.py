@@ -31,6 +31,7 @@ class Step(NamedTuple):
     stance: Stance
     cost: float
     mode: str
+    length: float  # in cells
     check: tuple[str, int] | None = None
 
     @property
@@ -88,7 +89,7 @@ class Hops:
     @memoised
     def _priced(self, stance: Stance, price: Price, length: float, odd: bool) -> Hop:
         # Shared by all the steps into a stance, which keeps a large map's graph small.
-        return Hop((Step(stance, price.cost * length, price.mode, price.check),), odd)
+        return Hop((Step(stance, price.cost * length, price.mode, length, price.check),), odd)
 
     def ordinary(self, stance: Stance, odd: bool) -> Iterator[Hop]:
         for direction in self.ground.steps_from(stance.origin):
@@ -120,7 +121,7 @@ class Hops:
             return
         for end, cost in self.ground.links.get(stance.cell, {}).items():
             if self.body.can_be(end):
-                yield Hop((Step(self.body.anchored(end), cost, "link"),), odd)
+                yield Hop((Step(self.body.anchored(end), cost, "link", 0),), odd)
 
     def _leaps(self, stance: Stance, odd: bool) -> Iterator[Hop]:
         cell = stance.cell
@@ -193,7 +194,7 @@ class Hops:
         for corner in self.body.corners(stance):
             here, steps = stance, list[Step]()
             while below := self._sink(here, corner):
-                steps.append(Step(below, 0 if steps else self.rules.descend_cost, "descend"))
+                steps.append(Step(below, 0 if steps else self.rules.descend_cost, "descend", 1))
                 hops.append(Hop(tuple(steps), odd))
                 here, corner = below, add(corner, DOWN)
         return list(dict.fromkeys(hops))
@@ -219,14 +220,16 @@ class Hops:
             if not rise(direction) and (out := self._step_off(stance.cell, odd, direction, price)):
                 cells = fallen_through(self.ground, out.end, full)
                 if cells and len(cells) * self.rules.cell_size <= most and self.body.fits(cells[-1], full):
-                    yield Hop(out.steps + tuple(Step(Stance(cell, full, cell), 0, "fall") for cell in cells), out.odd)
+                    yield Hop(
+                        out.steps + tuple(Step(Stance(cell, full, cell), 0, "fall", 1) for cell in cells), out.odd
+                    )
 
     def _step_off(self, cell: Cell, odd: bool, direction: Direction, price: Price) -> Hop | None:
         """Return the steps straight out, no more than the mover is wide, after which nothing holds it up."""
         full, steps = self.body.full, list[Step]()
         while len(steps) < full and way_is_open(self.ground, cell, direction, full):
             cell, (length, odd) = add(cell, direction), self.ground.stride(direction, odd)
-            steps.append(Step(Stance(cell, full, cell), price.cost * length, price.mode))
+            steps.append(Step(Stance(cell, full, cell), price.cost * length, price.mode, length))
             if not is_held_up(self.ground, cell, full):
                 return Hop(tuple(steps), odd)
         return None
@@ -255,4 +258,4 @@ class Hops:
         ends = [
             end for end in nearby if end != cell and not self.teleport_fault(cell, end, self.is_teleport_target(end))
         ]
-        return [Hop((Step(self.body.anchored(end), self.teleport.cost, "teleport"),), odd) for end in ends]
+        return [Hop((Step(self.body.anchored(end), self.teleport.cost, "teleport", 0),), odd) for end in ends]

@@ -1,6 +1,6 @@
 """Drawn paths: what a given list of cells costs, and all that a `Route` reports about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
@@ -12,6 +12,7 @@ from gridpath.oracle.crowd import Crowd
 from gridpath.oracle.geometry import Cell
 from gridpath.oracle.hops import Hop, Hops, Step
 from gridpath.oracle.prices import LEAP_MODES
+from gridpath.oracle.rolls import Roll, rolls_in_move
 
 SPECIAL_MODES = ("link", "descend", "teleport", "fall", *LEAP_MODES)
 
@@ -80,6 +81,22 @@ class Trail:
                 checks.append((step.cell, "tumble", None))
         return checks
 
+    def rolls(self, budget: float) -> list[Roll]:
+        """Return the rolls of each move in turn. A move ends at the last rest that it can pay for, or else the next."""
+        steps, costs, rolls = self.steps, self.costs, list[Roll]()
+        rests = {len(prefix.steps) for prefix in self._rests()} | {len(steps)}
+        begun = move = 0
+        while begun < len(steps) and not self.hops[0].is_forced:
+            ahead = sorted(rest for rest in rests if rest > begun)
+            end = max((rest for rest in ahead if costs[rest] - costs[begun] <= ceiling(budget)), default=ahead[0])
+            rolls += rolls_in_move(self.crowd, steps[begun:end], move)
+            begun, move = end, move + 1
+        return rolls
+
+    @property
+    def distance(self) -> float:
+        return sum(step.length for step in self.steps) * self.crowd.body.ground.rules.cell_size
+
     @property
     def crowded(self) -> bool:
         return self.crowd.is_crowded(self.stance)
@@ -98,16 +115,19 @@ class Trail:
 
     def truncate(self, budget: float) -> "Trail":
         """Return the longest prefix within `budget` that ends where a move may end."""
-        best = prefix = Trail(self.crowd, self.start, self.odd_at_start, self.breath_at_start)
+        return [prefix for prefix in self._rests() if prefix.cost <= ceiling(budget)][-1]
+
+    def _rests(self) -> Iterator["Trail"]:
+        """Yield each prefix that ends where a move may end."""
+        yield (prefix := Trail(self.crowd, self.start, self.odd_at_start, self.breath_at_start))
         for hop in self.hops:
             # The first part of a descent is a descent too; the first part of a leap or a drop is nothing.
             lengths = range(1, len(hop.steps)) if hop.mode == "descend" else ()
             for part in [*(Hop(hop.steps[:length], hop.odd) for length in lengths), hop]:
                 longer = prefix.then(part)
-                if longer.cost <= ceiling(budget) and self.crowd.may_end_in(longer.stance, self.start):
-                    best = longer
+                if self.crowd.may_end_in(longer.stance, self.start):
+                    yield longer
             prefix = prefix.then(hop)
-        return best
 
 
 def cheapest_reading(hops: Hops, empty: Trail, cells: Sequence[Cell]) -> Trail | None:

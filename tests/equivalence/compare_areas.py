@@ -29,7 +29,8 @@ def assert_area(oracle, area, best, start, budget, options):
         if best[cell].moves <= 1:
             legal_move(oracle, route, start, budget, options.get("stop"), **leg_of(options))
         elif not oracle.ground.alternates:  # the route does not say where its moves reset the parity
-            replay(oracle, route, oracle.stand(start), several_moves=True)
+            trail = replay(oracle, route, oracle.stand(start), several_moves=True)
+            assert route.distance == near(trail.distance)
 
 
 def reach(finder, oracle, start, budget=None, **options):

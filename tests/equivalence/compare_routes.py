@@ -13,6 +13,7 @@ import gridpath as gp
 from equivalence.replay import (
     assert_is_a_move,
     assert_reports,
+    assert_rolls,
     assert_truncates,
     breath_after_waiting,
     leg_of,
@@ -119,6 +120,7 @@ def plan(finder, oracle, start, goal, **options):
         left = breath(trail)
         assert not oracle.lungs.drowned(left)
         assert_reports(move, trail, left)
+        assert_rolls(move, trail, origin)
         empty = replace(empty, start=trail.end, odd_at_start=False, breath_at_start=left)
     assert empty.start in oracle.targets(goal, **range_of(options))
     jumps = sum(list(move.modes).count("teleport") for move in moves)
@@ -148,3 +150,4 @@ def measure(finder, oracle, cells, **leg):
         assert reading.special_steps == trail.special_steps
     assert_reports(found, reading)
     assert_truncates(found, reading)
+    assert_rolls(found, reading)

@@ -33,6 +33,7 @@ def assert_forced(route, trail):
         return  # no rule says how a body moves that hangs over the map's edge
     assert (list(route), list(route.modes), list(route.checks)) == (trail.cells, trail.modes, [])
     assert (route.cost, route.drop, route.danger) == near((trail.cost, trail.drop, trail.danger))
+    assert (route.distance, route.rolls()) == (near(trail.distance), ())
     if body.can_be(trail.end):
         assert route.crowded == trail.crowded
 

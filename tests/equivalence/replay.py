@@ -1,5 +1,7 @@
 """Walks an engine's route through the oracle's rules, to see that it is legal and says the truth about itself."""
 
+import math
+from dataclasses import replace
 from operator import attrgetter
 
 import numpy as np
@@ -35,6 +37,14 @@ def replay(oracle, route, empty, teleports=True, stop=None, several_moves=False,
     assert len(cells) == len(costs) == len(modes) + 1
     told = list(zip(cells[1:], modes, np.diff(costs).tolist(), strict=True))
     checks = list(route.checks)
+    prefixes = {len(prefix): prefix for prefix in map(route.truncate, costs)} if oracle.mover.size > 1 else {}
+
+    def prefixes_agree(trail):
+        """Readings of one cost may differ in which steps are the diagonals, and so in parity and distance."""
+        cuts = (replace(trail, hops=trail.hops[:count]) for count in range(len(trail.hops) + 1) if prefixes)
+        pairs = ((prefixes[len(cut.cells)], cut) for cut in cuts if len(cut.cells) in prefixes)
+        return all((own.odd_diagonal, own.distance) == (cut.odd_diagonal, near(cut.distance)) for own, cut in pairs)
+
     readings = [{} for _ in cells]  # up to each cell
     readings[0][None] = empty
     for at, reading in enumerate(readings[:-1]):
@@ -49,6 +59,8 @@ def replay(oracle, route, empty, teleports=True, stop=None, several_moves=False,
                 if not passes_a_stop(longer, stop):
                     listed = len(longer.checks) if longer.checks == checks[: len(longer.checks)] else None
                     key = hop.stance, hop.odd, longer.danger, listed, longer.breath_left
+                    if prefixes:
+                        key += prefixes_agree(longer), round(longer.distance, 9), str(longer.rolls(math.inf))
                     readings[at + len(steps)].setdefault(key, longer)
     read = max(at for at, reading in enumerate(readings) if reading)
     assert readings[-1], f"step {read} of {cells}, {modes}, {costs} is not legal"
@@ -59,6 +71,8 @@ def replay(oracle, route, empty, teleports=True, stop=None, several_moves=False,
             route.danger == near(trail.danger),
             (route.crowded, route.odd_diagonal) == (trail.crowded, trail.odd_diagonal),
             route.breath_left == near_seconds(breath(trail)),
+            route.distance == near(trail.distance) and prefixes_agree(trail),
+            list(route.rolls(math.inf)) == trail.rolls(math.inf),
             not oracle.body.is_passing(trail.stance),
             trail.breath_left,
         )
@@ -107,10 +121,21 @@ def assert_reports(route, trail, breath_left=None):
     assert list(route.modes) == trail.modes
     assert list(route.checks) == trail.checks
     assert route.danger == near(trail.danger)
+    assert route.distance == near(trail.distance)
     assert route.crowded == trail.crowded
     assert route.odd_diagonal == trail.odd_diagonal
     breath_left = trail.breath_left if breath_left is None else breath_left
     assert route.breath_left == near_seconds(breath_left)
+
+
+def assert_rolls(route, trail, origin=None):
+    """Two readings of a large mover's route may rest in other places, and two creatures on one cell may be either."""
+    body = trail.crowd.body
+    cells = [it.cell for it in body.ground.figures.values()]
+    if len(set(cells)) == len(cells) or body.prices.mover.team is not None:
+        is_certain = origin in (None, trail.start) and not any(_may_be_passing(body, cell) for cell in trail.cells[1:])
+        for budget in [math.inf, trail.cost / 3, 0] if is_certain else [math.inf]:
+            assert list(route.rolls(budget)) == trail.rolls(budget)
 
 
 def assert_truncates(route, trail):
@@ -148,6 +173,7 @@ def legal_move(oracle, route, start, budget=None, stop=None, **leg):
     assert_is_a_move(oracle, trail, trail.start, budget, stop)
     assert_reports(route, trail)
     assert_truncates(route, trail)
+    assert_rolls(route, trail)
     return trail
 
 

@@ -33,8 +33,14 @@ MAX_EDGES = 90_000  # 70 × 70 cells with alternating diagonals
 
 
 def _route_facts(route):
-    names = "cost", "danger", "crowded", "odd_diagonal", "breath_left"
-    return route and (list(route), list(route.modes), list(route.checks), [getattr(route, name) for name in names])
+    names = "cost", "distance", "danger", "crowded", "odd_diagonal", "breath_left"
+    return route and (
+        list(route),
+        list(route.modes),
+        list(route.checks),
+        route.rolls(),
+        [getattr(route, name) for name in names],
+    )
 
 
 def _facts(route, area, field, start):
@@ -46,6 +52,7 @@ def _facts(route, area, field, start):
         route and _route_facts(route.truncate(route.cost / 2)),
         (sorted(zip(area, area.costs.tolist(), strict=True)), area.mask(within_cells=2).tolist()),
         [_route_facts(area.route(cell)) for cell in sorted(area)[-3:]],
+        area.route(max(area)).waypoints().tolist(),
         (field.values.tolist(), field.flee().values.tolist(), _route_facts(field.route(start))),
     )
 

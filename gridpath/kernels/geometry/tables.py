@@ -27,7 +27,7 @@ def lay_out(shape: tuple[int, ...], diagonals: str | float, corners: str, size: 
     cells = levels * rows * cols
     d_level, d_row, d_col = np.array(STEPS, np.int64).T.copy()
     axes = np.count_nonzero(STEPS, axis=1)
-    two, three = _diagonal_lengths(diagonals)
+    two, three = diagonal_lengths(diagonals)
     orders = np.full((len(STEPS), MOST_ORDERS, 3), -1, np.int64)
     for direction in range(len(STEPS)):
         found = [(direction,)] if is_hexagonal else axis_orders(direction)
@@ -83,7 +83,7 @@ def _sectors(is_hexagonal: bool, shifts_rows: bool) -> Any:
     return np.array([wedge[::order] for wedge in wedges for order in (1, -1)], np.int64)
 
 
-def _diagonal_lengths(diagonals: str | float) -> tuple[float, float]:
+def diagonal_lengths(diagonals: str | float) -> tuple[float, float]:
     """Return how far it is to a neighbour across two axes and across three."""
     if not isinstance(diagonals, str):
         return diagonals, diagonals

@@ -18,7 +18,8 @@ read_record = struct.Struct("=dddi3i").unpack_from  # gives its fields in that o
 Totals = tuple[float, float, float]  # cost, danger and held
 
 # Marks in a record's note, beside its step's mode and check.
-MAY_END, CROWDED, TUMBLED, SUBMERGED, ODD, OPENS_MOVE = (1 << bit for bit in range(22, 28))
+MAY_END, CROWDED, TUMBLED, SUBMERGED, ODD, OPENS_MOVE = (1 << bit for bit in range(21, 27))
+SQUEEZED = 1 << 30
 
 
 @inline

@@ -26,7 +26,7 @@ from ..rules.ties import LURCH, checks_in, lurches
 from ..status import FULL_RECORDS, NEEDS_LABELS, NEEDS_SEARCH
 from ..switches import BARE, FLAT
 from ..work import Work
-from .records import CROWDED, MAY_END, ODD, OPENS_MOVE, SUBMERGED, TUMBLED, has_room, put_record, restate_held
+from .records import CROWDED, MAY_END, ODD, OPENS_MOVE, SQUEEZED, SUBMERGED, TUMBLED, has_room, put_record, restate_held
 
 
 @helper
@@ -52,7 +52,7 @@ def write_step(grid: Grid, work: Work, ask: Ask, state: int, note: int, price: f
     if BARE or note & OPENS_MOVE or (not note & AIRBORNE and may_end(grid, work, ask, state)):
         note |= MAY_END
     if side < grid.size or some & TIGHT or others & (FOES | ALLIES | SHARERS):
-        note |= CROWDED
+        note |= CROWDED | SQUEEZED * (side < grid.size)
     note |= SUBMERGED * (every & WET != 0) | ODD * split(grid, state)[1] | MIDWAY * is_passing(grid, state)
     put_record(
         records, records.count, coordinates(grid, cell), note & ~AIRBORNE, (records.cost, records.danger, records.held)

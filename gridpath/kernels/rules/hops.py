@@ -14,8 +14,9 @@ from ..work import Work
 BY_STEP, BY_EDGE, BY_LEAP, BY_DESCENT, BY_SQUEEZE, BY_TELEPORT, BY_RESTING, BY_DROP = range(8)
 KIND_BITS, KIND_MASK = 3, 7
 DIRECTION_BITS, DIRECTION_MASK = 5, 31
-AIRBORNE = 1 << 30  # in the note of a step in mid-air: at full size, and nothing ends here
+AIRBORNE = -(1 << 31)  # in the note of a step in mid-air: at full size, and nothing ends here
 MIDWAY = 1 << 29  # in the note of any step but a hop's last
+AXES_SHIFT, AXES_MASK = 27, 3  # in the note of a squeeze: how many axes its block crosses, which its cells do not tell
 
 
 @inline

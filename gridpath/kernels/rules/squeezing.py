@@ -13,7 +13,7 @@ from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cel
 from ..grid import FITS, INF, STRAIGHT_UP, Grid, squeeze_plane
 from ..switches import FLAT
 from ..work import Work
-from .hops import BY_SQUEEZE, above_direction, add_hop, direction_in, set_step, step_via, steps_from
+from .hops import AXES_SHIFT, BY_SQUEEZE, above_direction, add_hop, direction_in, set_step, step_via, steps_from
 
 
 @inline
@@ -114,5 +114,7 @@ def unfold_squeeze(grid: Grid, work: Work, source: int, target: int, via: int) -
     plane, corner = above_direction(via) // CORNERS, above_direction(via) % CORNERS
     level, row, col = block_of(grid, split(grid, target)[0])
     place = plane * grid.cells + corner_cell(grid, level, row, col, corner)
-    length = step_length(grid, direction_in(via), split(grid, source)[1])
-    set_step(work, 0, target, length * grid.squeezes.price[place], grid.squeezes.notes[place])
+    direction = direction_in(via)
+    axes = abs(grid.d_level[direction]) + abs(grid.d_row[direction]) + abs(grid.d_col[direction])
+    price = step_length(grid, direction, split(grid, source)[1]) * grid.squeezes.price[place]
+    set_step(work, 0, target, price, grid.squeezes.notes[place] | axes << AXES_SHIFT)

@@ -9,8 +9,18 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.grid import CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, DROP_MODE, LINK_MODE, MODE_MASK
-from ...kernels.output.records import CROWDED, MAY_END, ODD, OPENS_MOVE, RECORD, SUBMERGED, TUMBLED, read_record
+from ...kernels.grid import CHECK_MODE_MASK, CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, DROP_MODE, LINK_MODE, MODE_MASK
+from ...kernels.output.records import (
+    CROWDED,
+    MAY_END,
+    ODD,
+    OPENS_MOVE,
+    RECORD,
+    SQUEEZED,
+    SUBMERGED,
+    TUMBLED,
+    read_record,
+)
 from ...kernels.rules.breath import held_after
 from ...kernels.rules.budget import most_covered_by
 from ...kernels.rules.hops import MIDWAY
@@ -18,7 +28,10 @@ from ...model import GridpathError, InvalidTypeError, Mover, World, checking
 from ...model.cells import Cell, Indices, index_of
 from ...model.errors import InvalidIndexError, brief
 from ...model.rules import SPECIAL_MODES
+from ...model.store import Snapshot
 from .drawable import Drawable
+from .lengths import length_of
+from .rolls import Foes, Roll, gather, move_numbers
 
 _SIZE, _CHECKED = RECORD.itemsize, DC_MASK << DC_SHIFT | TUMBLED
 _STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
@@ -27,12 +40,25 @@ _STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
 class Setting:
     """What the records of one finder's routes refer to, from one edit to the next."""
 
-    __slots__ = ("mover", "rules", "shape", "source", "world")
+    __slots__ = ("_foes", "mover", "origin", "rules", "shape", "source", "world")
 
-    def __init__(self, world: World, mover: Mover, source: Any = None) -> None:
+    def __init__(self, world: World, mover: Mover, source: Any = None, origin: Cell | None = None) -> None:
         self.world: World | None = world
         self.source = source  # a `WorldSnapshot`, or what `WorldSnapshot.of` makes one from
         self.shape, self.rules, self.mover = world._ground.shape, world._rules, mover
+        self.origin = origin  # where the mover is placed, for routes that start elsewhere
+        self._foes: Foes | None = None
+
+    @property
+    def foes(self) -> Foes:
+        """As they stood when the routes were found."""
+        if self._foes is None:
+            assert self.world is not None
+            source = self.source
+            with self.world._guard.lock:
+                roster = (Snapshot(*source[3]) if isinstance(source, tuple) else source._roster).restore()
+            self._foes = Foes(roster, self.shape, self.mover)
+        return self._foes
 
     @property
     def breath(self) -> float:
@@ -66,7 +92,8 @@ class Setting:
         return SPECIAL_MODES[mode - LINK_MODE] if mode >= LINK_MODE else list(self.rules.modes)[mode]
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {"world": None, "shape": self.shape, "rules": self.rules, "mover": self.mover}
+        kept = {"shape": self.shape, "rules": self.rules, "mover": self.mover, "origin": self.origin}
+        return None, kept | {"world": None, "_foes": self.foes if self.mover.tumble else None}
 
 
 class Check(NamedTuple):
@@ -146,6 +173,11 @@ class Route(Sequence[Cell], Drawable):
         return self._records["cost"].copy()
 
     @property
+    def distance(self) -> float:
+        """The ground covered, by the rules' diagonals, whatever it cost. Links and teleports cover none."""
+        return length_of(self._records, self._setting.rules) * self._setting.rules.cell_size
+
+    @property
     def danger(self) -> float:
         """The sum of the danger of the cells entered."""
         return float(read_record(self._bytes, -_SIZE)[1])
@@ -165,14 +197,27 @@ class Route(Sequence[Cell], Drawable):
     @property
     def checks(self) -> tuple[Check, ...]:
         """A `(cell, mode, dc)` for each check that a step needs."""
-        notes, found = self._records["note"], []
-        for step in np.flatnonzero(notes & _CHECKED).tolist():
-            note = int(notes[step])
-            if dc := (note >> DC_SHIFT) & DC_MASK:
-                found.append(Check(self[step], self._setting.mode_name((note >> CHECK_MODE_SHIFT) & MODE_MASK), dc))
-            if note & TUMBLED:
-                found.append(Check(self[step], "tumble", None))
-        return tuple(found)
+        return tuple(check for _, _, check in self._checks())
+
+    def rolls(self, budget: float | None = None) -> tuple[Roll, ...]:
+        """Return the `checks` as the rolls that a table makes, in order.
+
+        A move has one roll for all its swimming, one for each creature that it tumbles past, and one for each unbroken
+        stretch of any other check. A route that costs more than `budget`, by default the pace, is several moves.
+
+        >>> import gridpath as gp
+        >>> river = gp.World.from_text(".~~~~.", rules=gp.SQUARES)
+        >>> river.set_check(..., 15, "swim")
+        >>> [(roll.move, roll.dc, len(roll.cells)) for roll in gp.Pathfinder(river).route((0, 0), (0, 5)).rolls()]
+        [(0, 15, 3), (1, 15, 1)]
+        """
+        setting, single = self._setting, []
+        budget = setting.mover.pace if budget is None else checking.allowance(budget, "budget")
+        for step, note, (cell, mode, dc) in self._checks():
+            span = setting.mover.size - bool(note & SQUEEZED)
+            met: Sequence[str | None] = [] if dc else setting.foes.met_by(cell, span, setting.origin or self[0])
+            single += [(step, Roll(mode, dc, (cell,), 0, name)) for name in met or [None]]
+        return gather(single, move_numbers(self._records, budget)) if single else ()
 
     @property
     def crowded(self) -> bool:
@@ -219,6 +264,20 @@ class Route(Sequence[Cell], Drawable):
         from ..waypoints import waypoint_mask
 
         return self.cells[waypoint_mask(self, radius)]
+
+    def _checks(self) -> Iterator[tuple[int, int, Check]]:
+        """Yield each check after the number and the note of its record."""
+        notes = self._records["note"]
+        for step in np.flatnonzero(notes & _CHECKED).tolist():
+            note = int(notes[step])
+            if dc := (note >> DC_SHIFT) & DC_MASK:
+                yield (
+                    step,
+                    note,
+                    Check(self[step], self._setting.mode_name(note >> CHECK_MODE_SHIFT & CHECK_MODE_MASK), dc),
+                )
+            if note & TUMBLED:
+                yield step, note, Check(self[step], "tumble", None)
 
     @property
     def _records(self) -> Any:
@@ -271,7 +330,10 @@ def after_waiting(move: Route, budget: float) -> Route:
 def split_moves(whole: Route, budget: float) -> list[Route]:
     """Return the moves of records whose running totals start again with each."""
     bounds = [*np.flatnonzero(whole._records["note"] & OPENS_MOVE).tolist(), len(whole)]
-    *moves, last = (Route(whole._bytes[first * _SIZE : end * _SIZE], whole._setting) for first, end in pairwise(bounds))
+    setting = whole._setting
+    if setting.world is not None and setting.mover.tumble:
+        setting = Setting(setting.world, setting.mover, setting.source, whole[0])
+    *moves, last = (Route(whole._bytes[first * _SIZE : end * _SIZE], setting) for first, end in pairwise(bounds))
     return [*(after_waiting(move, budget) for move in moves), last]
 
 
