@@ -11,7 +11,7 @@ from ...model.creatures import WHO
 from ...model.ground import Ground
 from ...model.packing import pack, unpack
 from ...model.store import Parts, Snapshot, Store
-from ..results.route import Setting
+from ..results.route import Route, Setting
 from .asks import Asks
 from .engine import NO_DANGER, Engine
 from .session import Session
@@ -86,7 +86,10 @@ class WorldSnapshot:
                 crowds[engine.mover] = CrowdView(session.grid, engine.mover, roster) if roster[WHO] else None
             session.asks = Asks(engine.graph, engine.setting, crowds[engine.mover])
         session.uses_indexes = False  # the choice among equal routes must not depend on what has been built since
-        return query(session, *arguments)
+        result = query(session, *arguments)
+        if isinstance(result, Route) and self._roster.version != engine.roster_version:
+            result._setting = Setting(engine.world, engine.mover, self)  # what it is asked later is about then, too
+        return result
 
     def _old_engine(self) -> Engine:
         """Snapshots that differ only in their creatures share one, for as long as any of them is kept."""
