@@ -12,7 +12,7 @@ from ..kernels.geometry.boxes import box_of, boxes_around, grow, overlap, whole
 from ..kernels.geometry.directions import STEPS, cut_diagonals
 from ..kernels.geometry.open_steps import mark_cut_corners, mark_open_steps
 from ..kernels.geometry.tables import direction_numbers, lay_out
-from ..kernels.grid import CELL_FLAGS, STRAIGHT_UP, STRICT, Box, Squeezes
+from ..kernels.grid import CELL_FLAGS, STRICT, Box
 from ..kernels.rules.budget import most_covered_by
 from ..model import Mover, Rules
 from ..model.cells import Shape
@@ -24,6 +24,7 @@ from ..model.terrain import DANGER
 from .edges import make_room, set_link
 from .price_list import LAYER_FLAGS, BlankPriceList
 from .pricing import SPECIAL, BareLayer, describe_cells, price_bare_layer, price_positions
+from .squeezes import mark_squeezes, new_squeezes
 from .steps import mark_steps
 
 Makeup = tuple[tuple[Any, ...], bool]  # the keys of a world's priced planes, and whether it has thin walls or doors
@@ -185,10 +186,7 @@ class Graph:
         if grid.levels > 1:
             grid.exits_3d, grid.entries_3d = np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)
         if grid.size > 1:
-            steps = 1 if grid.levels == 1 else STRAIGHT_UP + 1
-            places, exits = 2 * steps * (1 + blueprint.has_walls) * cells, np.zeros(cells, np.uint32)
-            grid.squeezes = Squeezes(exits=exits, price=np.empty(places), notes=np.empty(places, np.int32))
-            grid.squeezes.kinds, grid.squeezes.has_doors = steps, blueprint.has_walls
+            grid.squeezes = new_squeezes(grid, blueprint.has_walls)
         if blueprint.has_leaps:
             runs = min(kinds, 2)
             grid.leap_price, grid.leap_notes = np.empty(runs * cells), np.empty(runs * cells, np.int32)
@@ -219,6 +217,8 @@ class Graph:
                     grid.has_edges = True
                 done = mark_steps(grid, self._prices, box, done)
             self._note_edges()
+            if grid.size > 1:
+                mark_squeezes(grid, grow(grid, box, 2, 2, 0))
 
     def _set_link(self, pair: tuple[int, int], may_exist: bool) -> None:
         if self.grid.pace:

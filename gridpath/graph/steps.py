@@ -131,7 +131,9 @@ def _mark_position(grid: Grid, prices: PriceList, source: int) -> None:
         exits |= legal << direction
         _set_entry(grid, target, direction ^ 1, legal & (grid.price[source] < INF))
         if grid.size > 1:
-            squeezes |= _may_squeeze(grid, prices, source, direction) << direction
+            legal, back = int(_may_squeeze(grid, prices, source, direction)), direction ^ 1
+            squeezes |= legal << direction
+            grid.squeezes.entries[target] = grid.squeezes.entries[target] & ~(1 << back) | legal << back
         if leaps and (direction < LEVEL_DIRECTIONS or direction == UP):
             leap_exits |= _leap_bits(grid, prices, source, direction)
     grid.exits[source] = exits & LEVEL_STEPS

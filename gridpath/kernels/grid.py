@@ -23,6 +23,7 @@ DROP_MODE = 69  # a fall that the mover chose
 STRICT, LOOSE, IGNORE = range(3)
 LEVEL, UPWARD, DOWNWARD, STRAIGHT_UP = range(4)  # the kinds of step. Only `Squeezes` prices the last apart
 LINK, DROP, FREED = -1, -2, -3  # as the direction of an edge
+IRREGULAR = 0xFFFFFFFF  # for a mask of squeezes: some may change level or pass a door, so they have to be worked out
 RUN_UP, LANDING_SHIFT = 8, 16  # bits of `leap_exits`, beside the eight for level runs
 
 
@@ -58,9 +59,13 @@ class Edges(Bundle):
 
 @bundle
 class Squeezes(Bundle):
-    """The steps of a large mover's smaller body."""
+    """The steps of a large mover's smaller body, and the squeezes that they make."""
 
     exits: UInt32s  # bit d: walls, floors and corners let that body take the step d
+    entries: UInt32s  # bit d: they let it come here from the neighbour in direction d
+    leaving: UInt32s  # by 4 × cell + corner. Bit 8c + d: a squeeze moves the block in direction d, into its corner c
+    entering: UInt32s  # the same, from the corner c of the block in direction d. Either may be IRREGULAR
+    block_steps: UInt32s  # by 256 × corner + a mask of the body's level steps: the bits that those could stand for
     price: Float64s  # in the planes that `squeeze_plane` numbers
     notes: Int32s
     kinds: int  # of step

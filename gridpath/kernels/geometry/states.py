@@ -15,6 +15,7 @@ from .bodies import danger_at, side_at
 from .cells import cell_at, coordinates, on_map
 
 CORNERS = 4
+EACH_CORNER = 0x01010101  # times a mask of level directions: that mask in a byte for each corner
 
 
 @inline
@@ -62,6 +63,12 @@ def corner_cell(grid: Grid, level: int, row: int, col: int, corner: int) -> int:
     """Return the first cell of a corner of a block, or -1 if that is off the map."""
     row, col = row + (corner >> 1), col + (corner & 1)
     return cell_at(grid, level, row, col) if on_map(grid, level, row, col) else -1
+
+
+@inline
+def corner_offset(grid: Grid, corner: int) -> int:
+    """Return how far a corner's first cell is from its block's."""
+    return (corner >> 1) * grid.cols + (corner & 1)
 
 
 @inline

@@ -9,8 +9,8 @@ from ...compiler.jit import helper, inline
 from ..geometry.bodies import crossed, danger_at
 from ..geometry.cells import direction_across, step_length
 from ..geometry.directions import LEVEL_DIRECTIONS, UP
-from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cell, split, state_of
-from ..grid import FITS, INF, STRAIGHT_UP, Grid, squeeze_plane
+from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cell, corner_offset, split, state_of
+from ..grid import FITS, INF, IRREGULAR, LEVEL, STRAIGHT_UP, Grid, squeeze_plane
 from ..switches import FLAT
 from ..work import Work
 from .hops import AXES_SHIFT, BY_SQUEEZE, above_direction, add_hop, direction_in, set_step, step_via, steps_from
@@ -58,8 +58,45 @@ def _price_plane(grid: Grid, source: int, step: int, grown: int) -> tuple[int, i
     return squeeze_plane(squeezes, False, door, kind), source + grid.offset[step]
 
 
+@inline
+def squeezes_of(grid: Grid, state: int, backward: bool) -> int:
+    """Return a state's mask in `Squeezes.leaving` or `entering`."""
+    if FLAT or grid.size == 1:
+        return 0
+    cell, _, corner = split(grid, state)
+    return (grid.squeezes.entering if backward else grid.squeezes.leaving)[CORNERS * cell + corner]
+
+
+@inline
+def add_squeezes(grid: Grid, work: Work, state: int, mask: int, backward: bool) -> None:
+    """List the squeezes of a state's mask, or of a part of it."""
+    if mask == IRREGULAR:
+        _try_every_corner(grid, work, state, backward)
+    elif mask:
+        _add_level_squeezes(grid, work, state, mask, backward)
+
+
 @helper
-def add_squeezes(grid: Grid, work: Work, state: int, backward: bool) -> None:
+def _add_level_squeezes(grid: Grid, work: Work, state: int, mask: int, backward: bool) -> None:
+    """With no door in the way, each costs what the stance that it enters does."""
+    cell, odd, own_corner = split(grid, state)
+    block = cell - corner_offset(grid, own_corner)
+    while mask:
+        direction, corner, mask = lowest_bit(mask) & 7, lowest_bit(mask) >> 3, mask & (mask - 1)
+        body, other_odd = block + grid.offset[direction] + corner_offset(grid, corner), odd ^ grid.flips[direction]
+        entered, is_full = (cell, not own_corner) if backward else (body, not corner)
+        is_full &= grid.flags[entered] & FITS != 0
+        plane, forward = squeeze_plane(grid.squeezes, is_full, False, LEVEL), direction ^ backward
+        price = (
+            step_length(grid, forward, other_odd if backward else odd)
+            * grid.squeezes.price[plane * grid.cells + entered]
+        )
+        via, danger = step_via(forward, plane * CORNERS) | BY_SQUEEZE, danger_at(grid, entered, grid.size - 1 + is_full)
+        add_hop(work, state_of(grid, body, other_odd, corner), via, price, danger)
+
+
+@helper
+def _try_every_corner(grid: Grid, work: Work, state: int, backward: bool) -> None:
     cell, odd, own_corner = split(grid, state)
     level, row, col = block_of(grid, state)
     own_side = body_of(grid, state)[1]

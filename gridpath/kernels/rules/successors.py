@@ -5,7 +5,8 @@ from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.cells import step_length
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
-from ..grid import DROP, INF, LINK, TELEPORT_MODE, Grid, note_at
+from ..geometry.trials import promising_squeezes
+from ..grid import DROP, INF, IRREGULAR, LINK, TELEPORT_MODE, Grid, note_at
 from ..switches import BARE, FLAT
 from ..work import Work
 from .descents import add_descents, unfold_descent
@@ -28,7 +29,7 @@ from .hops import (
     take_step,
 )
 from .leaps import RUNS, add_leaps_from, add_leaps_to, unfold_leap
-from .squeezing import add_squeezes, unfold_squeeze
+from .squeezing import add_squeezes, squeezes_of, unfold_squeeze
 
 
 @helper
@@ -48,7 +49,23 @@ def list_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> N
 @inline
 def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
     """Most states have none, and that is told without a call."""
+    _add_special_hops(grid, work, ask, state, squeezes_of(grid, state, backward), backward)
+
+
+@inline
+def add_promising_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool, ties_too: bool) -> None:
+    """Like `add_special_hops`, but leave out squeezes that would not lower the weight of their ends."""
+    squeezes = squeezes_of(grid, state, backward)
+    if not FLAT and 0 < squeezes < IRREGULAR:
+        squeezes = promising_squeezes(grid, work.states.weight, state, squeezes, backward, ties_too)
+    _add_special_hops(grid, work, ask, state, squeezes, backward)
+
+
+@inline
+def _add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, squeezes: int, backward: bool) -> None:
     if not BARE and grid.has_special:
+        if not FLAT:
+            add_squeezes(grid, work, state, squeezes, backward)
         cell = cell_in(grid, state)
         has_edges = grid.has_edges and (grid.edges.first_in[cell] if backward else grid.edges.first_out[cell]) != 0
         if FLAT:
@@ -57,7 +74,6 @@ def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: boo
         elif (
             has_edges
             or grid.descend_cost < INF
-            or (grid.size > 1 and steps_from(grid, state, backward) != grid.every_step)
             or (len(grid.leap_exits) and (backward or grid.leap_exits[cell] & RUNS))
         ):
             _add_every_kind(grid, work, ask, state, backward)
@@ -65,8 +81,6 @@ def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: boo
 
 @helper
 def _add_every_kind(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
-    if grid.size > 1:
-        add_squeezes(grid, work, state, backward)
     if not split(grid, state)[2]:
         if grid.has_edges:
             _add_edges(grid, work, ask, state, backward)
