@@ -15,7 +15,7 @@ from ..rules.breath import hold_through
 from ..rules.crowd import is_blocked
 from ..rules.hops import step_via, steps_from, take_step
 from ..rules.stops import is_stop
-from ..rules.successors import add_special_hops
+from ..rules.successors import add_promising_hops
 from ..rules.ties import Rank, hitches_of, is_better
 from ..status import FULL_QUEUE, NEEDS_LABELS, PAUSED, RESTART
 from ..switches import AIMED, BARE, FLAT, LEADING, SKIPPING
@@ -146,7 +146,7 @@ def _expand(grid: Grid, work: Work, ask: Ask, state: int, weight: float) -> int:
         work.meter.fault = NEEDS_LABELS
     if not FLAT and states.parent[state] != state and is_stop(grid, ask, body_of(grid, state)):
         return 0
-    add_special_hops(grid, work, ask, state, backward)
+    add_promising_hops(grid, work, ask, state, backward, _breaks_ties(ask))
     steps = steps_from(grid, state, backward)
     return promising_steps(grid, states.weight, state, steps, backward, _breaks_ties(ask))
 
