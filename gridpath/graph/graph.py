@@ -61,6 +61,9 @@ class Blueprint:
         grid.descend_cost = rules.descend_cost if descends else math.inf  # type: ignore[assignment]
         grid.sinks_freely = bool(descends) or grid.drop_levels > 0
         grid.has_special = bool(descends) or self.has_leaps or (mover.size > 1 and prices.can_move)
+        has_level_squeezes = flat and not (self.has_walls and prices.passes_doors)
+        # Edges aside, every hop is one step at the price of the state that it enters.
+        self.pays_to_enter = not (descends or self.has_leaps) and (mover.size == 1 or has_level_squeezes)
         grid.link_floor = grid.link_rate = math.inf
         self.is_flat = self.is_plain and not grid.alternating
         self.has_checks = any(kind == "check" for kind, _ in keys)
@@ -186,7 +189,7 @@ class Graph:
         if grid.levels > 1:
             grid.exits_3d, grid.entries_3d = np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)
         if grid.size > 1:
-            grid.squeezes = new_squeezes(grid, blueprint.has_walls)
+            grid.squeezes = new_squeezes(grid, blueprint.has_walls and self._prices.passes_doors)
         if blueprint.has_leaps:
             runs = min(kinds, 2)
             grid.leap_price, grid.leap_notes = np.empty(runs * cells), np.empty(runs * cells, np.int32)

@@ -40,7 +40,7 @@ def _block_steps() -> NDArray[np.uint32]:
 @inline
 def _has_door(grid: Grid, position: int) -> bool:
     doors = 0
-    if len(grid.doors):
+    if grid.squeezes.has_doors:
         count, width = body_size(grid, position, grid.size - 1)
         for number in range(count):
             doors |= grid.doors[body_cell(grid, position, width, number)]

@@ -67,7 +67,7 @@ def _price_step(grid: Grid, prices: PriceList, source: int, direction: int) -> t
 @inline
 def _may_squeeze(grid: Grid, prices: PriceList, source: int, direction: int) -> bool:
     target, (wall, door) = source + grid.offset[direction], _barriers(grid, source, grid.size - 1, direction)
-    if wall or not grid.flags[target] & FITS_SMALL:
+    if wall or (door and not prices.passes_doors) or not grid.flags[target] & FITS_SMALL:
         return False
     place = squeeze_plane(grid.squeezes, False, door, grid.price_start[direction] // grid.cells) * grid.cells + target
     note = grid.squeezes.notes[place] if grid.squeezes.price[place] < INF else MODE_MASK

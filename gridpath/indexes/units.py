@@ -52,38 +52,48 @@ def convert_prices(grid: Grid, units: Units, box: Box, stop_at_misfit: bool) -> 
     return more
 
 
+def _parts(grid: Grid, units: Units) -> list[tuple[Grid, Units]]:
+    """A large mover's squeezed prices go into the second half of the plane."""
+    if grid.size == 1:
+        return [(grid, units)]
+    return [(grid, units), (grid.but(price=grid.squeezes.price), units.but(plane=units.plane[grid.cells :]))]
+
+
 class WholePrices(Index):
     kernels = ((convert_prices, ()),)
 
     def __init__(self, grid: Grid, units: Units) -> None:
-        self._grid, self._units, self._misfits = grid, units, 0
+        self._parts, self._units, self._misfits = _parts(grid, units), units, 0
 
     @classmethod
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
         return (
-            (grid.steps_are_equal or (grid.alternating and grid.levels == 1))
-            and not graph.blueprint.grid.has_special
-            and grid.size == 1
+            (grid.steps_are_equal or (grid.alternating and grid.levels == grid.size == 1))
+            and graph.blueprint.pays_to_enter
             and 1e-300 < grid.cheapest < INF
         )
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
         grid = site.graph.grid
-        units = Units(plane=np.zeros(grid.cells, np.uint8), unit=grid.cheapest)
-        while converted := convert_prices(grid, units, site.graph.blueprint.everything, True):
-            ratio = min(grid.price[units.plane[:converted].argmax()] / units.unit, _MISFIT)
+        units = Units(plane=np.zeros(grid.cells * min(grid.size, 2), np.uint8), unit=grid.cheapest)
+        while True:
+            for priced, part in _parts(grid, units):
+                if converted := convert_prices(priced, part, site.graph.blueprint.everything, True):
+                    break
+            else:
+                return cls(grid, units)
+            ratio = min(priced.price[part.plane[:converted].argmax()] / units.unit, _MISFIT)
             parts = Fraction(ratio).limit_denominator(_MISFIT).denominator
             if parts == 1 or ratio * parts >= _MISFIT:
                 return None
-            units.plane[:converted], units.unit = 0, units.unit / parts
+            part.plane[:converted], units.unit = 0, units.unit / parts
             yield 0.0
-        return cls(grid, units)
 
     def follow(self, site: Site, changes: Changes) -> bool:
         for box in changes.boxes:
-            self._misfits += convert_prices(self._grid, self._units, box, False)
+            self._misfits += sum(convert_prices(*part, box, False) for part in self._parts)
         return True
 
     def applies(self) -> bool:

@@ -69,7 +69,7 @@ class Squeezes(Bundle):
     price: Float64s  # in the planes that `squeeze_plane` numbers
     notes: Int32s
     kinds: int  # of step
-    has_doors: bool
+    has_doors: bool  # thin ones, which the mover can pass
 
 
 @bundle

@@ -134,7 +134,7 @@ class Labels(Bundle):
 class Flood(Bundle):
     """`search.flood`. An entry is an index into `States.touched`."""
 
-    seen: Bytes  # by cell, with a margin of cols + 1 before and cols + 2 after; all 0 between queries
+    seen: Bytes  # by state, with a margin of cols + 1 before and 2 × cols + 3 after; all 0 between queries
     buckets: Int32s  # the newest entry of each, or -1
     older: Int32s  # by entry
     gathering: Int32s

@@ -18,7 +18,7 @@ from ..indexes.units import WholePrices
 from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
-from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LEADING, PROPOSING, WHOLE
+from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
 from .runtime.session import Session
 
 
@@ -73,11 +73,12 @@ ROUTES = (
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
+LARGE_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, LARGE))
 SPREADS = {
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, *SPREADS.values())
+STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -134,10 +135,10 @@ def spread_strategy(
     if ask.breath.lungs < math.inf or len(ask.moves.stop):
         return SPREADS[Scope.GENERAL], ask
     grid, may_chunk = session.grid, may_chunk and has_room_for_chunks(session)
-    if may_flood and not ask.caution and (may_chunk or (grid.steps_are_equal and not grid.has_special)):
+    if may_flood and not ask.caution and (may_chunk or (grid.steps_are_equal and not grid.has_edges)):
         if units := session.engine.shelf.fetch(WholePrices, session, is_large):
             chunks = ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS
-            return chunks if may_chunk else FLOOD, ask.but(units=units.view())
+            return chunks if may_chunk else FLOOD if grid.size == 1 else LARGE_FLOOD, ask.but(units=units.view())
     if may_chunk and not grid.alternating:
         return CHUNKS, ask
     return SPREADS[Scope.GENERAL], ask

@@ -7,6 +7,7 @@ from ..grid import INF, Grid
 from ..output.gathering import gather_area, gather_weights
 from ..rules.budget import just_above
 from ..rules.crowd import may_end
+from ..rules.squeezing import corner_count
 from ..search.exploring import explore, tidy
 from ..search.trips import SLICE, come_back, effort_so_far, set_out
 from ..status import FULL_FOUND, FULL_LABELS, PAUSED
@@ -23,7 +24,7 @@ def _moves_to(work: Work, state: int) -> int:
 def _is_best_at_its_cell(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
     """Of equally good states, the one that was touched first is listed."""
     cell, weights = cell_in(grid, state), work.states.weight
-    for layer in range(grid.layers):
+    for layer in range(corner_count(grid, cell) << grid.parity_bits):
         other = cell + layer * grid.cells
         if weights[other] < INF and may_end(grid, work, ask, other):
             if (_moves_to(work, other), weights[other]) < (_moves_to(work, state), weights[state]):

@@ -9,7 +9,7 @@ from ..rules.crowd import is_blocked
 from ..rules.hops import take_step
 from ..rules.squeezing import corner_count, is_stance
 from ..status import MOST_EFFORT, PAUSED, RESTART, TOO_MUCH_EFFORT
-from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED
+from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE
 from ..work import Work
 from .best_first import begin, clean, search, seed
 from .chunks.hops import seed_chunks
@@ -50,7 +50,7 @@ def _is_outbid(grid: Grid, work: Work, ask: Ask, cell: int) -> bool:
 
 @inline
 def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> None:
-    if FLAT or FLOODING:
+    if FLAT or (FLOODING and not LARGE):
         layers = first = 0
     else:
         layers = (corner_count(grid, cell) << grid.parity_bits) - 1
@@ -61,7 +61,7 @@ def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> No
             if CHUNKED:
                 seed_chunks(grid, work, ask, state, weight)
             elif FLOODING:
-                pour(grid, work, ask, cell, work.trip.start != FROM_SEEDS)
+                pour(grid, work, ask, state, work.trip.start != FROM_SEEDS)
             elif LABELLED:
                 seed_label(grid, work, ask, state, weight)
             else:

@@ -55,9 +55,9 @@ class Workspace:
             labels=parts.Labels(),
             chunks=new_chunks(rows, cols),
             flood=parts.Flood(
-                seen=np.zeros(cells + 2 * cols + 3, np.uint8),
+                seen=np.zeros(states + 3 * cols + 4, np.uint8),
                 buckets=np.full(BUCKETS, -1, np.int32),
-                older=_ints(cells + 1),
+                older=_ints(states + 1),
                 gathering=_ints(LANES),
             ),
             enclosure=parts.Enclosure(inside=np.zeros(cells, np.uint8), cells=_ints(cells + 1)),
