@@ -1,5 +1,6 @@
 """Large movers and squeezing."""
 
+import numpy as np
 import pytest
 from sketch import FOUR_WAY, cost, finder, world
 
@@ -46,3 +47,21 @@ def test_a_squeeze_costs_the_same_on_either_hand(sketch, ends):
 
 def test_shrinking_and_growing_cover_no_ground():
     assert cost(finder("/".join(["." * 7] * 7), FOUR_WAY, size=2).route((0, 0), (5, 5))) == 10
+
+
+@pytest.mark.parametrize("diagonals", ["equal", "none"])
+def test_flooding_the_stances_finds_what_dijkstra_does(diagonals):
+    rng, shape = np.random.default_rng(0), (70, 90)
+    costs = rng.choice([0, 1, 2], shape, p=[0.12, 0.7, 0.18])
+    rules = SQUARES.variant(diagonals=diagonals)
+    flooded, searched = (gp.Pathfinder(gp.World(costs, rules=rules), gp.Mover(size=2)) for _ in "ab")
+    for number in range(12):
+        start, edited, other = (tuple(cell) for cell in rng.integers(5, 60, (3, 2)).tolist())
+        for ogre in (flooded, searched):
+            ogre.world.set_cost(edited, number % 2)
+            if ogre.world.layers["walk"][other] and other != edited:
+                ogre.world.place(f"rat {number}", other, share=True)
+        nowhere = np.zeros(shape, bool)  # a mask of stops, even an empty one, needs Dijkstra
+        areas = flooded.reach(start, 150), searched.reach(start, 150, stop=nowhere)
+        assert len({tuple(sorted(zip(area, area.costs.tolist(), strict=True))) for area in areas}) == 1
+        assert (flooded.field([start]).values == searched.field([start], values=[1]).values - 1).all()

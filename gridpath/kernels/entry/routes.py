@@ -10,12 +10,15 @@ from ..output.tracing import trace_best
 from ..output.writing import write_path
 from ..rules.budget import just_above
 from ..rules.crowd import may_end
+from ..rules.ties import CHECK, LURCH
 from ..search.exploring import explore, tidy
 from ..search.heuristics import take_aim
 from ..search.trips import SLICE, come_back, effort_so_far, set_out
 from ..status import FULL_LABELS, FULL_PATH, NEEDS_LABELS, NEEDS_SEARCH, NEEDS_TIES, PAUSED
 from ..switches import BARE, LABELLED, PROPOSING, SKIPPING
 from ..work import Work
+
+_SHORT = 16  # cells: a longer route is not searched for again only to spare it a lurch
 
 
 @inline
@@ -58,7 +61,8 @@ def _write_answer(grid: Grid, work: Work, ask: Ask, first: int) -> int:
         return NEEDS_SEARCH if (SKIPPING or PROPOSING) and status == NEEDS_LABELS else status
     if PROPOSING and is_found and records.cost > work.best.value + work.aim.skip_slack:
         return NEEDS_SEARCH
-    return NEEDS_TIES if (records.hitches or records.has_danger) and not ask.breaks_ties else 0
+    has_hitches = records.hitches >= (LURCH if records.count - first <= _SHORT else CHECK)
+    return NEEDS_TIES if (has_hitches or records.has_danger) and not ask.breaks_ties else 0
 
 
 @inline

@@ -8,10 +8,10 @@ from ..geometry.directions import AXIS_STEPS
 from ..geometry.lines import first_leg, last_leg
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
 from ..grid import INF, Grid
-from ..rules.hops import KIND_MASK, direction_in, step_via, steps_from, take_step
+from ..rules.hops import BY_SQUEEZE, KIND_MASK, direction_in, step_via, steps_from, take_step
 from ..rules.stops import is_stop
 from ..rules.successors import list_hops
-from ..rules.ties import hitches_of, is_better
+from ..rules.ties import hitches_of, is_better, lurches
 from ..search.best_first import parent_of, rank_after, rank_of
 from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, WHOLE
 from ..work import Path, Work
@@ -67,21 +67,41 @@ def _prepend_skip(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
 
 
 @inline
+def _is_as_good(grid: Grid, work: Work, ask: Ask, other: int, state: int, via: int, price: float) -> bool:
+    """Return whether a single step from another state is as good a way into a state as its parent's hop."""
+    states = work.states
+    if not states.weight[other] < states.weight[state]:
+        return False
+    if not FLAT and cell_in(grid, other) != work.trip.start and is_stop(grid, ask, body_of(grid, other)):
+        return False
+    rank = rank_after(grid, work, ask, other, state, via, price, 0.0 if BARE else danger_of(grid, state))
+    return not is_better(rank_of(states, ask, state), rank)
+
+
+@inline
 def _equal_parent(grid: Grid, work: Work, ask: Ask, state: int, back: int) -> int:
     """Return the neighbour in the direction `back` if a step from it is as good as the parent's hop, else -1."""
     if WHOLE:
         other, units = take_step(grid, state, back, True)[0], work.states.units
         length = 1 if FLAT else 1 + (split(grid, other)[1] & grid.flips[back])
         return other if units[other] + length * ask.units.plane[cell_in(grid, state)] == units[state] else -1
-    states, (other, price) = work.states, take_step(grid, state, back, True)
-    if not states.weight[other] < states.weight[state]:
-        return -1
-    if not FLAT and cell_in(grid, other) != work.trip.start and is_stop(grid, ask, body_of(grid, other)):
-        return -1
-    rank = rank_after(
-        grid, work, ask, other, state, step_via(back ^ 1, 1), price, 0.0 if BARE else danger_of(grid, state)
-    )
-    return -1 if is_better(rank_of(states, ask, state), rank) else other
+    other, price = take_step(grid, state, back, True)
+    return other if _is_as_good(grid, work, ask, other, state, step_via(back ^ 1, 1), price) else -1
+
+
+@helper
+def _smoothest_parent(grid: Grid, work: Work, ask: Ask, state: int) -> int:
+    """Return a state's parent or, if the squeeze from that lurches, an equally good state from which none does."""
+    hops, parent = work.hops, parent_of(work.states, state)
+    if ask.breaks_ties or not lurches(grid, parent, state, BY_SQUEEZE):
+        return parent
+    list_hops(grid, work, ask, state, True)
+    for hop in range(hops.count):
+        other, via = hops.state[hop], hops.via[hop]
+        if via & KIND_MASK == BY_SQUEEZE and not lurches(grid, other, state, via):
+            if _is_as_good(grid, work, ask, other, state, via, hops.cost[hop]):
+                return other
+    return parent
 
 
 @inline
@@ -100,6 +120,8 @@ def _prepend_hop(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
         if previous >= 0:
             return prepend(path, previous, step_via(back ^ 1, 1))
     previous = parent_of(work.states, state)
+    if not FLAT and grid.size > 1:
+        previous = _smoothest_parent(grid, work, ask, state)
     if not BARE and grid.has_special:
         return prepend(path, previous, _best_hop(grid, work, ask, previous, state)[0])
     exits, gap = steps_from(grid, previous, False), cell_in(grid, state) - cell_in(grid, previous)
