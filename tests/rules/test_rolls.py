@@ -67,3 +67,12 @@ def test_creatures_are_named_as_they_stood():
     acrobat.world.place("imp", (0, 3))
     for each in (route, routes[0], area.route((0, 4)), pickle.loads(pickle.dumps(routes))[0]):
         assert [roll.creature for roll in pickle.loads(pickle.dumps(each)).rolls()] == ["ogre", "orc"]
+
+
+def test_a_pickled_route_leaves_distant_creatures_behind():
+    acrobat = gp.Pathfinder([[1] * 500] * 2, gp.Mover(tumble=True))
+    acrobat.world.place("orc", (0, 1))
+    alone = len(pickle.dumps(acrobat.measure([(0, 0), (0, 1)])))
+    for col in range(5, 500):
+        acrobat.world.place(f"rat {col}", (1, col))
+    assert len(pickle.dumps(acrobat.measure([(0, 0), (0, 1)]))) == alone

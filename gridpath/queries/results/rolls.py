@@ -1,6 +1,8 @@
 """Gathering a route's checks into the rolls that a table makes."""
 
+import copy
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from ...kernels.output.records import MAY_END
 from ...kernels.rules.budget import most_covered_by
 from ...model import Mover
-from ...model.cells import Cell, Shape, cells_of
+from ...model.cells import Cell, Indices, Shape, cells_of
 from ...model.creatures import ANCHOR, SPAN, WHO
 from ...model.store import Parts
 
@@ -41,6 +43,16 @@ class Foes:
         self._names = [who[slot][0] for slot in slots]
         self._is_alike = np.array([who[slot][1:] == (mover.team, mover.size) for slot in slots], bool)
         self._cells, self._spans = cells_of(roster[ANCHOR][slots], shape), roster[SPAN][slots]
+
+    def near(self, cells: Indices, span: int) -> "Foes":
+        """Return those in the box that holds the bodies at some cells."""
+        near = copy.copy(self)
+        is_kept = (
+            (self._cells < cells.max(axis=0) + span) & (self._cells + self._spans[:, None] > cells.min(axis=0))
+        ).all(axis=1)
+        near._names = list(compress(self._names, is_kept))
+        near._is_alike, near._cells, near._spans = self._is_alike[is_kept], self._cells[is_kept], self._spans[is_kept]
+        return near
 
     def met_by(self, cell: Cell, span: int, origin: Cell) -> list[str]:
         """Return those that a body overlaps. A mover with no team is among them itself, at its `origin`."""

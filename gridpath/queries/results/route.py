@@ -1,5 +1,6 @@
 """`Route` and `Routes`: the cells of a way, and what it costs."""
 
+import copy
 import math
 import operator
 from collections.abc import Iterator, Sequence
@@ -149,6 +150,17 @@ class Route(Sequence[Cell], Drawable):
     def __repr__(self) -> str:
         ending = "" if self._complete else ", incomplete"
         return f"<Route {self[0]} to {self[-1]}, {len(self) - 1} steps, cost {self.cost:g}{ending}>"
+
+    def __copy__(self) -> "Route":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Of a crowded world, a tumbler's route takes along only the foes that it may have to name."""
+        setting = self._setting
+        if setting.mover.tumble:
+            setting = copy.copy(setting)
+            setting._foes = setting.foes.near(self.cells, setting.mover.size)
+        return Route, (self._bytes, setting, self._complete, self._held_after)
 
     @property
     def world(self) -> World | None:
