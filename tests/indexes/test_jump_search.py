@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gridpath as gp
+from gridpath.indexes.jumps import Jumps
 
 
 @pytest.mark.parametrize("corners", ["strict", "loose", "ignore"])
@@ -27,7 +28,8 @@ def test_routes_cost_what_dijkstra_finds(shape, density, diagonals, corners):
 
 
 @pytest.mark.parametrize("diagonals", ["exact", "equal", "none", 1.5, 2])
-def test_cutting_the_corners_of_pits(diagonals, tried):
+def test_cutting_the_corners_of_pits(diagonals, tried, monkeypatch):
+    monkeypatch.setattr(Jumps, "applies", lambda _: True)  # however cluttered the map is
     rng, terrains = np.random.default_rng(1), dict(enumerate(".#_"))
     ids = rng.choice(3, (90, 130), p=[0.94, 0.05, 0.01])
     world = gp.World.from_terrain(ids, terrains, rules=gp.PLAIN.variant(diagonals=diagonals, corners="solid"))
