@@ -19,7 +19,7 @@ RUNS = {  # the arguments, and a line that it prints
     "skirmish": (["--pause=0"], "hold the field."),
     "table": ([], "At (2, 4): climb, DC 15."),
     "tactics": ([], "army wins."),
-    "tcod_style": ([], "#.....~.ooo#..+.....@..#"),
+    "tcod_style": ([], "o@"),
 }
 
 

@@ -1,7 +1,7 @@
 """The one interface of an index."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..compiler.bundle import Bundle
 from ..compiler.jit import Kernel, Switch
-from ..graph.crowd import CrowdView
+from ..graph.crowd import CrowdView, Stirred
 from ..graph.graph import Graph
 from ..kernels.grid import Box
 
@@ -40,8 +40,8 @@ class Changes(NamedTuple):
     """What has happened since an index last followed."""
 
     boxes: list[Box]  # in which steps or prices may differ; the grid is patched already
-    endangered: list[Box]  # in which danger may differ
-    has_foes_moved: bool  # see `CrowdView.stirred`
+    endangered: Sequence[Box] = ()  # in which danger may differ
+    stirred: Stirred | None = None  # the cells that foes have entered or left, if any
 
 
 class Index(ABC):

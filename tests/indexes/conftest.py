@@ -1,16 +1,17 @@
 import pytest
 
+from gridpath.indexes.landmarks import Landmarks
 from gridpath.queries.strategies import Strategy
 
 
 @pytest.fixture
 def tried(monkeypatch):
-    """A list that gets the name of each strategy that is run. The last is the one that answered."""
+    """A list that gets the name of each strategy that is run, or of the landmarks that guide it. The last is the one that answered."""
     names = []
 
     def watched(strategy):
         def run(*arguments):
-            names.append(strategy.name)
+            names.append("landmarks" if strategy.index is Landmarks else strategy.name)
             return strategy.kernel.variant(*strategy.switches)(*arguments)
 
         return run

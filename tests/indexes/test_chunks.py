@@ -42,7 +42,7 @@ def test_chunks_agree_with_the_oracle(query, tried):
         oracle = Oracle.of(finder, 12_000)
         for _ in range(3):
             compare(query, finder, oracle, getattr(Asker(rng, oracle, True), query)())
-    assert tried.count("chunks") >= 10
+    assert tried.count("chunks") + tried.count("landmarks") >= 10 and "chunks" in tried
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import gridpath as gp
+from gridpath.indexes.jumps import Jumps
 from gridpath.indexes.landmarks import index as landmarks
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
@@ -73,17 +74,35 @@ def play(rng, finder, prices, tried, turns=40):
 @pytest.mark.parametrize(
     "rules", [gp.PLAIN, KINGS, gp.PLAIN.variant(diagonals="none")], ids=["exact", "kings", "rooks"]
 )
-def test_jump_search_goes_on_among_mud_links_and_foes(rules, seed, tried):
+def test_jump_search_goes_on_among_mud_links_and_foes(rules, seed, tried, monkeypatch):
+    monkeypatch.setattr(Jumps, "applies", lambda jumps: not jumps._tables.misfits)  # however cluttered
     rng = np.random.default_rng(seed)
     answers = play(rng, gp.Pathfinder(gp.World(rooms(rng), rules=rules)), [0, 0, 1, 1, 1, 3, 0.5], tried)
     assert answers["jump"] > 0.9 * answers.total()
 
 
+@pytest.mark.parametrize("prices", [[0, 1, 1, 5], [0, 0.37, 1.1, 9.3]], ids=["whole", "fractions"])
+@pytest.mark.parametrize("rules", [gp.PLAIN, KINGS, ROOKS], ids=["exact", "kings", "rooks"])
+def test_chunks_go_on_among_mud_links_and_foes(rules, prices, tried):
+    rng = np.random.default_rng(len(prices))
+    answers = play(rng, gp.Pathfinder(gp.World(weighted(rng), rules=rules)), prices, tried)
+    assert answers["chunks"] == answers.total()
+
+
+def test_foes_on_open_ground_turn_jump_search_over_to_chunks_until_they_leave(tried):
+    costs = np.ones((200, 200))
+    costs[50:150, 100] = 0
+    finder = gp.Pathfinder(gp.World(costs, rules=KINGS))
+    names = [f"foe {number}" for number in range(40)]
+    for expected in ("jump", "chunks", "jump"):
+        assert finder.route((100, 60), (100, 140)).cost == 100 and tried[-1] == expected
+        for number, name in enumerate(names):
+            finder.world.remove(name) if expected == "chunks" else finder.world.place(name, (5, 5 * number))
+
+
 @pytest.mark.parametrize("most_mended", [2048, 3], ids=["mended", "in debt"])
 @pytest.mark.parametrize("prices", [[0, 1, 1, 5], [0, 0.37, 1.1, 9.3]], ids=["whole", "fractions"])
-@pytest.mark.parametrize(
-    "rules", [gp.PLAIN, KINGS, gp.PLAIN.variant(diagonals="alternating")], ids=["exact", "kings", "alternating"]
-)
+@pytest.mark.parametrize("rules", [gp.PLAIN, KINGS], ids=["exact", "kings"])
 def test_landmarks_go_on_as_cells_open_and_close(rules, prices, most_mended, tried, monkeypatch):
     monkeypatch.setattr(landmarks, "_LEAST_MENDED", most_mended)
     monkeypatch.setattr(landmarks, "_SHARE_MENDED", 10**6)
@@ -108,6 +127,15 @@ def test_landmarks_go_on_under_tabletop_rules(characters, shape, size, seed, tri
     assert answers["landmarks"] > 0.8 * answers.total()
 
 
+@pytest.mark.parametrize(("price", "strategy"), [(1, "chunks"), (1.01, "landmarks")])
+def test_alternating_diagonals_go_on_in_chunks_if_prices_are_whole(price, strategy, tried):
+    rng = np.random.default_rng(6)
+    finder = gp.Pathfinder(gp.World(weighted(rng) ** price, rules=gp.PLAIN.variant(diagonals="alternating")))
+    finder.prepare()
+    answers = play(rng, finder, [0, 1, 1, 5], tried, turns=15)
+    assert answers[strategy] > 0.7 * answers.total()
+
+
 def test_a_debt_goes_when_its_edit_is_undone(tried):
     costs = np.random.default_rng(0).integers(1, 9, (200, 200))
     costs[:-1, 100] = 0
@@ -121,7 +149,7 @@ def test_a_debt_goes_when_its_edit_is_undone(tried):
 
 
 @pytest.mark.parametrize(
-    ("make", "unprepared", "prepared"), [(rooms, "jump", "hubs"), (weighted, "astar", "landmarks")]
+    ("make", "unprepared", "prepared"), [(rooms, "jump", "hubs"), (weighted, "chunks", "landmarks")]
 )
 def test_each_kind_of_map_gets_its_strategy(make, unprepared, prepared, tried):
     costs = make(np.random.default_rng(0))

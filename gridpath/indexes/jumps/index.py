@@ -45,10 +45,10 @@ class Jumps(Index):
 
     def follow(self, site: Site, changes: Changes) -> bool:
         grid, crowd, everything = self._grid, site.crowd, site.graph.blueprint.everything
-        planes, boxes = crowd.planes if crowd else _NO_CROWD, changes.boxes + changes.endangered
-        if changes.has_foes_moved and crowd:
-            is_listed = crowd.stirred.count <= len(crowd.stirred.cells)
-            mark_jumps(grid, planes, self._tables, everything, crowd.stirred if is_listed else _NOT_STIRRED)
+        planes, boxes = crowd.planes if crowd else _NO_CROWD, [*changes.boxes, *changes.endangered]
+        if (stirred := changes.stirred) is not None:
+            is_listed = stirred.count <= len(stirred.cells)
+            mark_jumps(grid, planes, self._tables, everything, stirred if is_listed else _NOT_STIRRED)
         for box in boxes:
             mark_jumps(grid, planes, self._tables, box, _NOT_STIRRED)
         return grid.usual_price == self._tables.price

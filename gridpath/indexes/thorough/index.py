@@ -85,7 +85,7 @@ class ThoroughHubs(Index):
         if hierarchy is None:
             return None
         index = cls(hierarchy, survey, np.array(grid.offset[: grid.directions]), _is_roomy(grid))
-        return index if index.follow(site, Changes([], [], False)) else None
+        return index if index.follow(site, Changes([])) else None
 
     def follow(self, site: Site, changes: Changes) -> bool:
         bargains = self._bargains

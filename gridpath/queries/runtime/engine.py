@@ -174,10 +174,10 @@ class Engine:
             self.crowd.follow(roster.parts, roster.changes_since(self.roster_version))
         elif has_moved and roster.slots:
             self.crowd = CrowdView(graph.grid, self.mover, roster.parts)
-        has_foes_moved = has_moved and self.crowd is not None and self.crowd.stirred.count > 0
-        if self.shelf.built and (boxes or endangered or has_foes_moved):
+        stirred = self.crowd.stirred if has_moved and self.crowd is not None and self.crowd.stirred.count else None
+        if self.shelf.built and (boxes or endangered or stirred is not None):
             with self._own_session() as session:
-                self.shelf.follow(session, Changes(boxes, endangered, has_foes_moved))
+                self.shelf.follow(session, Changes(boxes, endangered, stirred))
         return True
 
     def _note_setting(self) -> None:

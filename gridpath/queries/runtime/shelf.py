@@ -48,7 +48,7 @@ class Shelf:
 
     def adopt(self, site: Site, index: Index) -> bool:
         """Take a lasting index that has not seen the latest edits, unless they are too much for it."""
-        is_kept = index.follow(site, Changes([self._graph.blueprint.everything], [], False))
+        is_kept = index.follow(site, Changes([self._graph.blueprint.everything]))
         self.put(type(index), index if is_kept else None)
         return is_kept
 
