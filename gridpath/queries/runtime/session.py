@@ -41,11 +41,24 @@ class Cancelled(Exception):
 class Session:
     """An engine keeps one for each thread that asks at once. While it is open, the engine's graph does not change."""
 
-    __slots__ = ("_views", "asks", "cancel", "engine", "grid", "lock", "shortcut", "space", "uses_indexes", "work")
+    __slots__ = (
+        "_views",
+        "asks",
+        "cancel",
+        "engine",
+        "grid",
+        "lock",
+        "shortcut",
+        "space",
+        "uses_indexes",
+        "watcher",
+        "work",
+    )
 
     def __init__(self) -> None:
         self.lock = new_lock()
         self.cancel: threading.Event | None = None
+        self.watcher: Callable[[Any], None] | None = None  # is told the strategy of each search for a route
         self.shortcut: Any = (None,) * 10  # see `quick_route`
         self._views: dict[type[Index], tuple[Index, Bundle]] = {}
 
