@@ -35,7 +35,7 @@ from .model import (
 if TYPE_CHECKING:
     from .formats import Scenarios, export, load, load_legend, load_mover, load_rules, load_scenarios
     from .oracle import to_networkx
-    from .queries import Area, Areas, Field, Pathfinder, Route, Routes, TeleportResult, warm_up
+    from .queries import Area, Areas, Field, Pathfinder, Report, Route, Routes, TeleportResult, warm_up
     from .render import draw, plot, show, to_png
     from .traffic import Tick, Traffic
 
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 _LAZY = {
     "formats": ("Scenarios", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios"),
     "oracle": ("to_networkx",),
-    "queries": ("Area", "Areas", "Field", "Pathfinder", "Route", "Routes", "TeleportResult", "warm_up"),
+    "queries": ("Area", "Areas", "Field", "Pathfinder", "Report", "Route", "Routes", "TeleportResult", "warm_up"),
     "render": ("draw", "plot", "show", "to_png"),
     "traffic": ("Tick", "Traffic"),
 }
@@ -51,8 +51,9 @@ _LAZY = {
 __all__ = [
     "DC", "LEGEND", "PLAIN", "SQUARES", "TERIOCK",
     "Area", "Areas", "Creature", "Field", "FileAccessError", "FileFormatError", "GridpathError", "InvalidTypeError",
-    "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Range", "Route", "Routes",
-    "Rules", "Scenarios", "Teleport", "TeleportResult", "Terrain", "Tick", "Traffic", "UnknownNameError", "World",
+    "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Range", "Report", "Route",
+    "Routes", "Rules", "Scenarios", "Teleport", "TeleportResult", "Terrain", "Tick", "Traffic", "UnknownNameError",
+    "World",
     "draw", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios", "plot", "show",
     "to_networkx", "to_png", "warm_up",
 ]  # fmt: skip

@@ -13,11 +13,13 @@ from ..model.packing import pack, unpack
 from ..model.terrain import DANGER
 from ..model.views import plane_view
 from . import advancing, approaching, fields, given, pairs, planning, preparing, reaching, routing, spreading, teleports
+from .explaining import explain
 from .goals import Range
 from .places import listed
 from .quick import quick_route
 from .results.area import Area, Areas
 from .results.field import Field
+from .results.report import Report
 from .results.route import Route, Routes
 from .runtime.batches import check_workers
 from .runtime.engine import NO_DANGER, Engine
@@ -88,6 +90,23 @@ class Pathfinder:
             return quick_route(self._engine, start, goal)
         return self._engine.answer(
             approaching.route, start, goal, budget, closest, self._range(within_cells, sight), odd_diagonal, breath_left
+        )
+
+    def explain(
+        self,
+        start: Place,
+        goal: Place,
+        *,
+        budget: float | None = None,
+        closest: bool = False,
+        within_cells: Within = None,
+        sight: bool = True,
+        odd_diagonal: bool = False,
+        breath_left: float | None = None,
+    ) -> Report:
+        """Return the `route`, what its search did and, if there is none, the fewest things that are in its way."""
+        return self._engine.answer(
+            explain, start, goal, budget, closest, self._range(within_cells, sight), odd_diagonal, breath_left
         )
 
     def nearest(

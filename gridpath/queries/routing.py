@@ -41,6 +41,8 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
     while True:
         for strategy, asked in route_strategies(session, ask, scope):
             session.run(strategy.compiled, asked, session.trip(start, goal, budget), 0, 1)
+            if session.watcher:
+                session.watcher(strategy)
             outcome = session.space.outcome[0]
             if outcome != NEEDS_SEARCH:
                 break

@@ -68,7 +68,7 @@ ROUTES = (
     Strategy("landmarks", find_routes, Scope.FLAT, Landmarks, also_serves=Scope.BARE),
     Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
-    Strategy("labels", find_routes, Scope.LABELS),
+    Strategy("astar", find_routes, Scope.LABELS),
 )
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
