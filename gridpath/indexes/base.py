@@ -56,7 +56,12 @@ class Index(ABC):
     @classmethod
     def suits(cls, graph: Graph) -> bool:
         """Return, at once, whether it is worth trying to build."""
-        return True
+        return not cls.objection(graph)
+
+    @classmethod
+    def objection(cls, graph: Graph) -> str:
+        """Return why it is not, for the user who asked for it by name, or ""."""
+        return ""
 
     @classmethod
     @abstractmethod
@@ -70,6 +75,10 @@ class Index(ABC):
     def applies(self) -> bool:
         """Return whether queries may use it now."""
         return True
+
+    def hindrance(self) -> str:
+        """Return why it cannot serve now even a user who asked for it by name, or ""."""
+        return "" if self.applies() else "the map has changed too much"
 
     @abstractmethod
     def view(self) -> Bundle:

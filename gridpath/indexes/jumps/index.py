@@ -26,14 +26,19 @@ class Jumps(Index):
         self._grid, self._tables = grid, new_tables(grid)
 
     @classmethod
-    def suits(cls, graph: Graph) -> bool:
+    def objection(cls, graph: Graph) -> str:
         """The rules' diagonal has to be clear of the lengths at which rounding would hide a tie."""
         grid = graph.grid
-        if grid.unusual * _CELLS_FOR_EACH_UNUSUAL > grid.cells or not graph.blueprint.is_flat or not grid.pace:
-            return False
+        if grid.unusual * _CELLS_FOR_EACH_UNUSUAL > grid.cells:
+            return f"more than one cell in {_CELLS_FOR_EACH_UNUSUAL} has another price than the usual one"
+        if not graph.blueprint.is_flat:
+            return "it needs one level, a mover of size 1, no leaps, and diagonals that do not alternate"
         if grid.is_hexagonal:
-            return False
-        return 1e-290 < grid.usual_price and (grid.second in (0, 1) or NUDGE <= grid.second <= 1 - NUDGE)
+            return "it needs squares"
+        if not (grid.pace and 1e-290 < grid.usual_price):
+            return "the mover can enter next to no cell"
+        is_clear = grid.second in (0, 1) or NUDGE <= grid.second <= 1 - NUDGE
+        return "" if is_clear else "the length of a diagonal is too near to 1 or 2"
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
@@ -61,6 +66,10 @@ class Jumps(Index):
         else:
             is_cluttered = tables.specks * 20 > cells or tables.rough * 16 > cells
         return not (tables.misfits or is_cluttered)
+
+    def hindrance(self) -> str:
+        """Clutter only makes it slow."""
+        return "some prices are no simple multiple of the usual one" if self._tables.misfits else ""
 
     def view(self) -> Bundle:
         return self._tables

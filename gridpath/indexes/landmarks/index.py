@@ -30,8 +30,10 @@ class Landmarks(Index):
         self._crippling_debt, self._applies = longest / table.unit / 4, True
 
     @classmethod
-    def suits(cls, graph: Graph) -> bool:
-        return graph.grid.cells * graph.grid.layers <= _MOST_STATES and graph.grid.cheapest < INF
+    def objection(cls, graph: Graph) -> str:
+        if graph.grid.cells * graph.grid.layers > _MOST_STATES:
+            return f"the map has more than {_MOST_STATES:,} states"
+        return "" if graph.grid.cheapest < INF else "the mover can enter no cell"
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:

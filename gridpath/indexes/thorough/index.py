@@ -48,8 +48,8 @@ class ThoroughHubs(Index):
         self._is_roomy, self._rivalry = is_roomy, Rivalry()
 
     @classmethod
-    def suits(cls, graph: Graph) -> bool:
-        return 1e-280 < graph.grid.cheapest < INF
+    def objection(cls, graph: Graph) -> str:
+        return "" if 1e-280 < graph.grid.cheapest < INF else "the mover can enter no cell"
 
     @classmethod
     def build(cls, site: Site, memory: float = INF) -> Generator[float, None, Self | None]:

@@ -49,7 +49,7 @@ def _is_outbid(grid: Grid, work: Work, ask: Ask, cell: int) -> bool:
 
 
 @inline
-def _seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> None:
+def seed_cell(grid: Grid, work: Work, ask: Ask, cell: int, weight: float) -> None:
     if FLAT or (FLOODING and not LARGE):
         layers = first = 0
     else:
@@ -80,13 +80,13 @@ def _begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> Non
     else:
         begin(grid, work, ask, bound, careful)
     if AIMED:
-        _seed_cell(grid, work, ask, work.trip.start, 0.0)
+        seed_cell(grid, work, ask, work.trip.start, 0.0)
         return
     seeds, has_start = ask.seeds, work.trip.start != FROM_SEEDS
     for number in range(1 if has_start else len(seeds.cells)):
         cell = work.trip.start if has_start else seeds.cells[number]
         if not _is_outbid(grid, work, ask, cell):
-            _seed_cell(grid, work, ask, cell, 0.0 if has_start else seeds.values[min(number, len(seeds.values) - 1)])
+            seed_cell(grid, work, ask, cell, 0.0 if has_start else seeds.values[min(number, len(seeds.values) - 1)])
 
 
 @inline

@@ -38,6 +38,8 @@ class Engine:
     taken in the order: `_catching_up`, a session's, the world's.
     """
 
+    algorithm: str | None = None  # the one that its finder was asked to use
+
     def __init__(
         self, world: World, mover: Mover, ground: Ground, danger: Ground = NO_DANGER, for_sight: bool = False
     ) -> None:
