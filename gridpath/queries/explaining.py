@@ -4,11 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from ..model import World
 from ..model.cells import cell_of
-from . import approaching
-from .places import cell_at, read_place
-from .results.report import Report
+from ..model.terrain import DANGER
+from . import touring
+from .blockers import Question, find_blockers
+from .places import cell_at, identify, only, read_place
+from .results.report import Blocker, Report
+from .runtime.engine import Engine
 from .runtime.session import Session
+from .runtime.snapshots import WorldSnapshot, answer_with_snapshot
 from .strategies import Scope, Strategy
 
 
@@ -34,13 +39,27 @@ class _Tally:
         self.algorithm, self.expanded = strategy.name, self.expanded + expanded
 
 
-def explain(session: Session, start: Any, goal: Any, *options: Any) -> Report:
-    engine = session.engine
+def explain(engine: Engine, question: Question) -> Report:
+    snapshot, route, tally, places, cells, own = answer_with_snapshot(engine, _watch, question)
+    blockers: tuple[Blocker, ...] = ()
+    is_fewest = True
+    if route is None or not route.complete:
+        with engine.world._guard.lock:
+            ground, roster = snapshot._ground.restore(), snapshot._roster.restore()
+        ground.pop(DANGER, None)  # it closes nothing
+        world = World._from_parts(engine.world.rules, engine.shape, ground, roster)
+        blockers, is_fewest = find_blockers(world, engine.mover, question, places, own)
+    searched = tally.searched.reshape(engine.shape)
+    return Report(route, tally.algorithm, tally.expanded, searched, blockers, is_fewest, *cells, engine.world)
+
+
+def _watch(session: Session, snapshot: WorldSnapshot, question: Question) -> tuple[Any, ...]:
     session.watcher = tally = _Tally(session)
     try:
-        route = approaching.route(session, start, goal, *options)
+        route = touring.route(session, *question)
     finally:
         session.watcher = None
-    first, last = (cell_of(cell_at(session, read_place(session, it, "A place")), engine.shape) for it in (start, goal))
-    searched = tally.searched.reshape(engine.shape)
-    return Report(route, tally.algorithm, tally.expanded, searched, (), True, first, last, engine.world)
+    start, goal = (read_place(session, place, "A place") for place in (question.start, question.goal))
+    places = [start, *touring.read_via(session, question.via), goal]
+    cells = [cell_of(cell_at(session, place), session.engine.shape) for place in (start, goal)]
+    return snapshot, route, tally, places, cells, int(identify(session, only(start))[0])

@@ -94,7 +94,7 @@ def _pair_up(origins: Int32s, targets: Int32s) -> tuple[Int32s, Int32s]:
 
 def should_share_a_search(session: Session, ask: Ask, origins: Int32s, targets: Int32s) -> bool:
     """Return whether one search back from a common goal would take less than it saves the searches from the starts."""
-    if ask.teleports.uses or len(targets) < 4 or np.ptp(targets):
+    if ask.teleports.uses or session.engine.algorithm or len(targets) < 4 or np.ptp(targets):
         return False
     return effort_of_routes(session, ask, origins, targets[:1]) > session.grid.cells
 

@@ -12,7 +12,9 @@ from ..model.ground import Ground
 from ..model.packing import pack, unpack
 from ..model.terrain import DANGER
 from ..model.views import plane_view
-from . import advancing, approaching, fields, given, pairs, planning, preparing, reaching, routing, spreading, teleports
+from . import advancing, fields, given, pairs, planning, preparing, reaching, routing, spreading, teleports, touring
+from .algorithms import check_algorithm, equip, index_bytes
+from .blockers import Question
 from .explaining import explain
 from .goals import Range
 from .places import listed
@@ -46,13 +48,20 @@ class Pathfinder:
     - `odd_diagonal` and `breath_left` (in seconds) go on from an earlier leg: pass that route's own.
     - `stop` is a mask of cells whose entry ends a move.
     - `workers` is the most threads to use; by default, one for each core if the batch is large enough.
+
+    `algorithm`, for benchmarks and teaching, makes `route` and `routes` use "dijkstra", "astar", "jump", "landmarks" or
+    "hubs". It builds what that needs now, and raises if it cannot serve the map. Without it, each gets the fastest.
     """
 
-    __slots__ = ("__weakref__", "_engine")
+    __slots__ = ("__weakref__", "_algorithm", "_engine", "_equipped_at")
 
-    def __init__(self, world_or_array: World | ArrayLike, mover: Mover = _WALKER) -> None:
+    def __init__(self, world_or_array: World | ArrayLike, mover: Mover = _WALKER, algorithm: str | None = None) -> None:
         world = world_or_array if isinstance(world_or_array, World) else World(world_or_array)
         self._engine = Engine(world, checking.instance(mover, Mover, "mover"), world._ground)
+        self._algorithm = None
+        if algorithm is not None:
+            self._choose(check_algorithm(algorithm))
+            self._equip()
 
     @property
     def world(self) -> World:
@@ -61,6 +70,15 @@ class Pathfinder:
     @property
     def mover(self) -> Mover:
         return self._engine.mover
+
+    @property
+    def algorithm(self) -> str | None:
+        return self._algorithm
+
+    @property
+    def index_bytes(self) -> int:
+        """The memory that its indexes for routes take, beside the priced map."""
+        return index_bytes(self._engine)
 
     @property
     def danger(self) -> NDArray[np.float64]:
@@ -72,6 +90,7 @@ class Pathfinder:
         start: Place,
         goal: Place,
         *,
+        via: Places | None = None,
         budget: float | None = None,
         closest: bool = False,
         within_cells: Within = None,
@@ -83,20 +102,25 @@ class Pathfinder:
 
         With `closest`, there is always one: if need be an incomplete one, to the cell nearest the goal.
 
+        It passes the places of `via` in order, or beside those that are creatures. It is the best such route as a
+        whole: parity, breath, teleports and the budget carry over from one leg to the next.
+
         >>> Pathfinder([[1, 9, 1], [1, 1, 1]]).route((0, 0), (0, 2))
         <Route (0, 0) to (0, 2), 2 steps, cost 2.82843>
         """
-        if budget is within_cells is breath_left is None and closest is odd_diagonal is False and sight is True:
+        if self._algorithm:
+            self._equip()
+        if via is budget is within_cells is breath_left is None and closest is odd_diagonal is False and sight is True:
             return quick_route(self._engine, start, goal)
-        return self._engine.answer(
-            approaching.route, start, goal, budget, closest, self._range(within_cells, sight), odd_diagonal, breath_left
-        )
+        via, reach = None if via is None else listed(via, "via"), self._range(within_cells, sight)
+        return self._engine.answer(touring.route, start, goal, via, budget, closest, reach, odd_diagonal, breath_left)
 
     def explain(
         self,
         start: Place,
         goal: Place,
         *,
+        via: Places | None = None,
         budget: float | None = None,
         closest: bool = False,
         within_cells: Within = None,
@@ -104,10 +128,15 @@ class Pathfinder:
         odd_diagonal: bool = False,
         breath_left: float | None = None,
     ) -> Report:
-        """Return the `route`, what its search did and, if there is none, the fewest things that are in its way."""
-        return self._engine.answer(
-            explain, start, goal, budget, closest, self._range(within_cells, sight), odd_diagonal, breath_left
-        )
+        """Return the `route`, what its search did and, if there is none, the fewest things that are in its way.
+
+        >>> print(Pathfinder(World.from_text("..+..")).explain((0, 0), (0, 4)))
+        There is no route from (0, 0) to (0, 4): the door at (0, 2) is in the way.
+        """
+        if self._algorithm:
+            self._equip()
+        via, reach = None if via is None else listed(via, "via"), self._range(within_cells, sight)
+        return explain(self._engine, Question(start, goal, via, budget, closest, reach, odd_diagonal, breath_left))
 
     def nearest(
         self,
@@ -136,6 +165,8 @@ class Pathfinder:
         sight: bool = True,
     ) -> Routes:
         """Return the `route` for each start and goal in turn. A single start or goal serves for all."""
+        if self._algorithm:
+            self._equip()
         starts, goals = listed(starts, "starts"), listed(goals, "goals")
         return self._engine.answer(
             pairs.routes, starts, goals, check_workers(workers), self._range(within_cells, sight)
@@ -312,21 +343,32 @@ class Pathfinder:
         progress, thorough = preparing.check_progress(progress), checking.flag(thorough, "thorough")
         preparing.prepare(self._engine, progress, thorough, checking.allowance(memory, "memory"))
 
+    def _choose(self, algorithm: str | None) -> None:
+        self._algorithm = self._engine.algorithm = algorithm
+        self._equipped_at = -1
+
+    def _equip(self) -> None:
+        if self._equipped_at != (version := self._engine.latest_version()):
+            equip(self._engine)
+            self._equipped_at = version
+
     def _range(self, within_cells: Within, sight: bool) -> Range:
         return Range.of(within_cells, sight, self._engine.world._rules)
 
     def __repr__(self) -> str:
         return f"<Pathfinder for a mover of pace {self.mover.pace:g} on {self.world!r}>"
 
-    def __getstate__(self) -> tuple[World, Mover, Any, Any]:
+    def __getstate__(self) -> tuple[World, Mover, Any, Any, str | None]:
         engine = self._engine
         with engine.world._guard.lock:
-            return engine.world, engine.mover, pack(engine.own_danger.parts), preparing.preparation_of(engine)
+            danger = pack(engine.own_danger.parts)
+            return engine.world, engine.mover, danger, preparing.preparation_of(engine), self._algorithm
 
-    def __setstate__(self, state: tuple[World, Mover, Any, Any]) -> None:
-        world, mover, danger, preparation = state
+    def __setstate__(self, state: tuple[World, Mover, Any, Any, str | None]) -> None:
+        world, mover, danger, preparation, algorithm = state
         self._engine = Engine(world, mover, world._ground, Ground(world.shape, unpack(danger)))
         preparing.restore(self._engine, *preparation)
+        self._choose(algorithm)
 
 
 def _make_field(session: Session, snapshot: WorldSnapshot, *arguments: Any) -> Field:

@@ -4,7 +4,9 @@ import enum
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from ..compiler.chunks.cells import SIDE
 from ..compiler.jit import Kernel, Switch
@@ -15,9 +17,10 @@ from ..indexes.landmarks import Landmarks
 from ..indexes.regions import Regions
 from ..indexes.thorough import ThoroughHubs
 from ..indexes.units import WholePrices
-from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask
+from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
+from ..kernels.entry.tours import find_tour
 from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
 from .runtime.session import Session
 
@@ -39,6 +42,9 @@ class Strategy:
     index: type[Index] | None = None
     more: tuple[Switch, ...] = ()
     also_serves: Scope | None = None  # a leaner scope, which is not worth a variant of its own
+
+    def serves(self, scope: Scope) -> bool:
+        return self.scope is scope or self.also_serves is scope
 
     @property
     def switches(self) -> tuple[Switch, ...]:
@@ -69,7 +75,17 @@ ROUTES = (
     Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
     Strategy("astar", find_routes, Scope.LABELS),
+    # A* with a guide of zeros, so these compile nothing more.
+    Strategy("dijkstra", find_routes, Scope.FLAT, also_serves=Scope.BARE),
+    *(Strategy("dijkstra", find_routes, scope) for scope in (Scope.GENERAL, Scope.LABELS)),
 )
+ALGORITHMS = ("dijkstra", "astar", "jump", "landmarks", "hubs")
+# Where the chosen algorithm's answer does not stand, A* mends it.
+_CHOICES = {
+    name: [each for wanted in dict.fromkeys((name, "astar")) for each in ROUTES if each.name == wanted]
+    for name in ALGORITHMS
+}
+TOUR = Strategy("astar", find_tour, Scope.LABELS, more=(AIMED,))
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
@@ -78,7 +94,7 @@ SPREADS = {
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
+STRATEGIES = (*ROUTES, TOUR, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -105,6 +121,9 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
     if regions := shelf.get(Regions):
         ask = ask.but(regions=regions.view())
     may_use_index = session.uses_indexes and not is_guided(ask) and ask.goal.kind <= AT_MARKS
+    if may_use_index and session.engine.algorithm:
+        yield from _chosen_strategies(session, ask, scope, session.engine.algorithm)
+        return
     may_chunk = may_use_index and has_room_for_chunks(session)
     if scope is Scope.GENERAL:  # of all that this scope adds, chunks know only parity
         may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
@@ -124,6 +143,24 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
             yield strategy, asked
         elif index := shelf.fetch(kind, session, may_take_a_pass=False):
             yield strategy, asked.but(index=session.view(index))
+
+
+def _chosen_strategies(session: Session, ask: Ask, scope: Scope, algorithm: str) -> Iterator[tuple[Strategy, Ask]]:
+    for strategy in _CHOICES[algorithm]:
+        if not strategy.serves(scope):
+            continue
+        if strategy.name == "dijkstra":
+            yield strategy, ask.but(guide=_no_heuristic(session.grid.cells * session.grid.layers))
+        elif strategy.index is None:
+            yield strategy, ask
+        elif (index := session.engine.shelf.built.get(strategy.index)) and not index.hindrance():
+            yield strategy, ask.but(index=session.view(index))
+
+
+@lru_cache(maxsize=4)
+def _no_heuristic(states: int) -> Guide:
+    """Pages that are never written take no memory."""
+    return Guide(costs=np.zeros(states))
 
 
 def spread_strategy(

@@ -21,7 +21,7 @@ def every_variant() -> list[tuple[Kernel, tuple[Switch, ...]]]:
     """Return each kernel with each set of switches that a query can pick."""
     import gridpath.traffic  # noqa: F401  (its kernels are listed as it is imported)
 
-    variants = [(strategy.kernel, strategy.switches) for strategy in STRATEGIES]
+    variants = list(dict.fromkeys((strategy.kernel, strategy.switches) for strategy in STRATEGIES))
     variants += [variant for index in INDEXES for variant in index.kernels]
     listed = {kernel for kernel, _ in variants}
     for kernel in KERNELS:

@@ -1,0 +1,91 @@
+"""Asking a question again, of the engine itself, in a world that lacks some things."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...kernels.rules.budget import most_covered_by
+from ...model import World
+from .. import spreading, touring
+from ..goals import Range
+from ..results.report import Blocker
+from ..results.route import Route
+from ..runtime.engine import Engine
+from .things import Ids, Mask, Things
+
+_A_HAIR_LESS = 1 - 1e-7
+_OVERHEAD = 4000  # what any trial takes, in cells of the map
+
+
+class Question(NamedTuple):
+    """The arguments of `route`."""
+
+    start: Any
+    goal: Any
+    via: Any
+    budget: Any
+    closest: Any
+    reach: Range
+    odd_diagonal: Any
+    breath_left: Any
+
+
+class Trials:
+    def __init__(self, things: Things, question: Question) -> None:
+        self.things, self.question = things, question._replace(closest=False)
+        self.effort = 0  # in cells
+        self._has_water = bool(things.tagged("underwater").any())
+
+    def spend(self) -> None:
+        self.effort += self.things.cells + _OVERHEAD
+
+    def engine(self, world: World, breath: float | None = math.inf) -> Engine:
+        self.spend()
+        return Engine(world, self.things.mover._replace(breath=breath), world._ground)
+
+    def _route(self, world: World, breath: float | None = math.inf, **changes: Any) -> Route | None:
+        question = self.question._replace(**{"budget": None, "breath_left": None} | changes)
+        return self.engine(world, breath).answer(touring.route, *question)
+
+    def route(self, ids: Ids) -> Route | None:
+        """Return the cheapest route once some things are gone, with no regard for budget or breath."""
+        return self._route(self.things.without(ids))
+
+    def reached(self, ids: Ids, start: int) -> Mask:
+        """Return where the mover could then get to, teleports aside."""
+        engine = self.engine(self.things.without(ids))
+        costs = engine.answer(spreading.distances, [np.unravel_index(start, engine.shape)], None)
+        return costs.reshape(-1) < math.inf
+
+    def wants(self, ids: Ids, cheapest: Route) -> list[Blocker]:
+        """Return the budget and the breath that are still lacking where there is such a route."""
+        budget, left = self.question.budget, self.question.breath_left
+        world, own = self.things.without(ids), self.things.mover.breath
+        breathing = self._route(world, own, breath_left=left) if self._has_water else cheapest
+        if breathing is not None:
+            return [] if self._fits(breathing) else [Blocker("budget", breathing.cost)]
+        if self._fits(cheapest):
+            return [Blocker("breath", self._least_breath(world, cheapest, budget)[0])]
+        seconds, route = self._least_breath(world, cheapest, None)
+        return [Blocker("budget", route.cost), Blocker("breath", seconds)]
+
+    def _fits(self, route: Route) -> bool:
+        return self.question.budget is None or route.cost <= most_covered_by(float(self.question.budget))
+
+    def _least_breath(self, world: World, route: Route, budget: Any) -> tuple[float, Route]:
+        """Bisect, and after each half see whether the best so far can be beaten at all."""
+        too_little, is_halving = 0.0, False
+        while enough := self._longest_dive(route):
+            seconds = (too_little + enough) / 2 if is_halving else enough * _A_HAIR_LESS
+            if shorter := self._route(world, seconds, budget=budget):
+                route = shorter
+            elif is_halving:
+                too_little = seconds
+            else:
+                break
+            is_halving = not is_halving
+        return enough, route
+
+    def _longest_dive(self, route: Route) -> float:
+        return float(route._records["held"].max() * self.things.world.rules.move_seconds / self.things.mover.pace)
