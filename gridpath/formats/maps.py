@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from gridpath.formats import image, movingai, npy, npz, spreadsheet, text, tiled, uvtt
+from gridpath.formats import image, movingai, npy, npz, spreadsheet, text, tiled, uvtt, voxels
 from gridpath.formats.files import PathLike, as_path, reading, replacing
 from gridpath.formats.legends import Legend, checked_legend, floor, suited
 from gridpath.formats.settings import load_legend
@@ -34,6 +34,7 @@ FORMATS = {
     **dict.fromkeys((".csv", ".tsv"), Format(spreadsheet.read, spreadsheet.survey, spreadsheet.write)),
     ".txt": Format(text.read, text.survey, text.write),
     ".map": Format(movingai.read, movingai.survey, movingai.write),
+    ".3dmap": Format(voxels.read, voxels.survey),
     **dict.fromkeys((".tmx", ".tmj", ".xml", ".json"), Format(tiled.read, tiled.survey)),
     **dict.fromkeys((".uvtt", ".dd2vtt", ".df2vtt"), Format(uvtt.read, _survey_battle_map)),
     **dict.fromkeys(
