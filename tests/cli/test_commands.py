@@ -200,7 +200,7 @@ def test_errors_name_options_and_not_python(run, line, option):
 def test_scenarios_that_match(run, option):
     code, out, _ = run(f"scenarios right.scen {option}")
     assert (code, out.splitlines()[-1]) == (0, "2 of 2 published lengths matched.")
-    assert ("prepare" in out) == bool(option)
+    assert "prepare" in out
 
 
 def test_scenarios_together(run):

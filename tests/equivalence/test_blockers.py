@@ -62,7 +62,7 @@ def compare(scene, rng, feature, most_sets=MOST_SETS):
     try:
         assert not report.blockers or blocking.has_route(report.blockers)
         for kind, amount in report.blockers:
-            if kind in ("budget", "breath"):
+            if kind in ("budget", "breath") and amount < math.inf:
                 assert not blocking.has_route([*report.blockers, (kind, amount * (1 - 1e-6))])
         if not report.blockers:
             assert not blocking.has_route(blocking.things())

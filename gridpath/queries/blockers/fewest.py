@@ -17,7 +17,7 @@ from .siege import Siege
 from .things import CREATURE, NO_THING, WALL, Ids, Things, spread
 from .trials import Question, Trials
 
-_MOST_EFFORT, _LEAST_TRIALS = 15_000_000, 16  # in cells, over all trials; a large map gets so many all the same
+_MOST_EFFORT, _LEAST_TRIALS = 10_000_000, 12  # in cells, over all trials; a large map gets so many all the same
 _WANTS = {"budget": 1, "breath": 2}
 _WEIGHTS = [4 << 32 * kind for kind in range(NO_THING)]  # no sum of the lighter comes near one of the heavier
 
@@ -39,6 +39,10 @@ def _ids(things: Set) -> Ids:
     return np.fromiter(things, np.int64, len(things))
 
 
+def _weigh(wants: list[Blocker]) -> int:
+    return sum(_WANTS[each.kind] for each in wants)
+
+
 class _Search:
     """A *branch* is all the sets that have the things `gone` and none of those `kept`. The least bound goes first."""
 
@@ -48,6 +52,7 @@ class _Search:
         self._tasks: list[tuple[int, int, Callable[[], None]]] = []
         self._newest_first = itertools.count(0, -1)
         self._suffices: dict[tuple[int, Set], bool] = {}
+        self._least_wants: dict[int, int] = {}
 
     def run(self) -> tuple[tuple[Blocker, ...], bool]:
         nothing: Set = frozenset()
@@ -76,7 +81,13 @@ class _Search:
         """Return whether removing some things gives a route, and keep them if they are the best so far."""
         if route := self._trials.route(_ids(gone)):
             wants = self._trials.wants(_ids(gone), route)
-            weight = self._weight(gone) + sum(_WANTS[each.kind] for each in wants)
+            weight = self._weight(gone) + _weigh(wants)
+            if wants and gone and weight < self._best[0]:
+                kind = int(self._things.kinds[_ids(gone)].max())
+                if kind not in self._least_wants:
+                    self._least_wants[kind] = _weigh(self._trials.least_wants(kind))
+                if self._least_wants[kind] == _weigh(wants):  # then no other set of this weight is worth a look
+                    weight = self._weight(gone)
             self._best = min(self._best, (weight, gone, wants), key=lambda each: each[0])
         return route is not None
 

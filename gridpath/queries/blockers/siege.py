@@ -119,13 +119,13 @@ class Siege:
             cells = slice(1 if way == OPENED else None)
             planes = np.asarray(grid.price).reshape(-1, grid.cells)[:, cells]
             level, up, down = (planes[kind % len(planes)] < INF for kind in (LEVEL, UPWARD, DOWNWARD))
-            is_solid = things.is_solid & (way != OPENED)
+            is_solid, has_door = things.is_solid & (way != OPENED), things.tagged("door") & (way in (0, NO_CHECK))
             purposes = {
                 LEVEL: level,
                 UPWARD: up | (level & bool(prices.digging)),
                 DOWNWARD: down | (level & (rules.descend_cost is not None and bool(prices.flying))),
                 AIR: np.asarray(grid.leap_price)[: grid.cells][cells] < INF if len(grid.leap_price) else False,
-                CORNER: {"ignore": True, "solid": ~is_solid}.get(rules.corners, level),
+                CORNER: {"ignore": True, "solid": level | ~(is_solid | has_door)}.get(rules.corners, level),
                 LIGHT: np.asarray(grid.flags)[cells] & OPAQUE == 0 if len(grid.flags) else ~is_solid,
             }
             for purpose, mask in purposes.items():

@@ -1,5 +1,6 @@
 """What can be removed from a world, and the world without some of it."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -79,20 +80,25 @@ class Things:
         return Graph(world._ground, world.rules, self.mover._replace(size=1))
 
     @cached_property
+    def boost(self) -> float:
+        """The most by which tags could speed a step up."""
+        rules = self.world.rules
+        tables = rules.speed_factors, self.mover.speed_factors, *(mode.speed_factors for mode in rules.modes.values())
+        return math.prod(max(1.0, *(table.get(tag, 1.0) for table in tables)) for tag in rules.speed_factors)
+
+    @cached_property
     def longest_leap(self) -> int:
         """In cells of air, if the map has any."""
         grid, prices = self.graph.grid, self.prices
         if not self.graph.blueprint.has_leaps:
             return 0
         lowest = min(1.0, float(self.world.layers["leap"][self.world.layers["leap"] > 0].min(initial=1.0)))
-        factors = [*self.world.rules.speed_factors.values(), *self.mover.speed_factors.values()]
-        factors += [factor for mode in self.world.rules.modes.values() for factor in mode.speed_factors.values()]
         rates = [
             prices.prices.scale[number] / prices.prices.factor[number]
             for number, mode in enumerate(prices.usable)
             if mode in ("leap", "leap_up")
         ]
-        cheapest = lowest * min(rates) / np.prod([factor for factor in factors if factor > 1])
+        cheapest = lowest * min(rates) / self.boost
         return int(min(grid.pace / cheapest + 1e-6, grid.longest_leap))
 
     @cached_property

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...kernels.rules.budget import most_covered_by
+from ...kernels.search.trips import EFFORT_PER_EXPANSION
 from ...model import World
 from .. import spreading, touring
 from ..goals import Range
 from ..results.report import Blocker
 from ..results.route import Route
 from ..runtime.engine import Engine
+from ..runtime.session import Session
 from .things import Ids, Mask, Things
 
 _A_HAIR_LESS = 1 - 1e-7
@@ -36,9 +38,11 @@ class Trials:
         self.things, self.question = things, question._replace(closest=False)
         self.effort = 0  # in cells
         self._has_water = bool(things.tagged("underwater").any())
+        self._pass = things.cells * (4 if things.mover.size > 1 else 1) * (4 if len(things.shape) == 3 else 1)
 
     def spend(self) -> None:
-        self.effort += self.things.cells + _OVERHEAD
+        """Count one pass over the map."""
+        self.effort += self._pass + _OVERHEAD
 
     def engine(self, world: World, breath: float | None = math.inf) -> Engine:
         self.spend()
@@ -46,7 +50,14 @@ class Trials:
 
     def _route(self, world: World, breath: float | None = math.inf, **changes: Any) -> Route | None:
         question = self.question._replace(**{"budget": None, "breath_left": None} | changes)
-        return self.engine(world, breath).answer(touring.route, *question)
+        return self.engine(world, breath).answer(self._metered_route, question)
+
+    def _metered_route(self, session: Session, question: Question) -> Route | None:
+        def count(_: object) -> None:
+            self.effort += session.work.meter.expansions + session.work.meter.effort // EFFORT_PER_EXPANSION
+
+        session.watcher = count  # the engine serves this one trial
+        return touring.route(session, *question)
 
     def route(self, ids: Ids) -> Route | None:
         """Return the cheapest route once some things are gone, with no regard for budget or breath."""
@@ -70,13 +81,22 @@ class Trials:
         seconds, route = self._least_breath(world, cheapest, None)
         return [Blocker("budget", route.cost), Blocker("breath", seconds)]
 
+    def least_wants(self, kind: int) -> list[Blocker]:
+        """Return what is lacking whichever things up to a kind go, as far as that is known."""
+        things = self.things
+        layers = things.world._ground.planes("layer").values()
+        if things.boost > 1 or any(((0 < it) & (it < 1)).any() for it in layers):  # a removal could make a way dearer
+            return []
+        route = self.route(ids := things.up_to(kind))
+        return self.wants(ids, route) if route else []
+
     def _fits(self, route: Route) -> bool:
         return self.question.budget is None or route.cost <= most_covered_by(float(self.question.budget))
 
     def _least_breath(self, world: World, route: Route, budget: Any) -> tuple[float, Route]:
         """Bisect, and after each half see whether the best so far can be beaten at all."""
         too_little, is_halving = 0.0, False
-        while enough := self._longest_dive(route):
+        while 0 < (enough := self._longest_dive(route)) < math.inf:
             seconds = (too_little + enough) / 2 if is_halving else enough * _A_HAIR_LESS
             if shorter := self._route(world, seconds, budget=budget):
                 route = shorter
@@ -88,4 +108,5 @@ class Trials:
         return enough, route
 
     def _longest_dive(self, route: Route) -> float:
-        return float(route._records["held"].max() * self.things.world.rules.move_seconds / self.things.mover.pace)
+        held, pace = float(route._records["held"].max()), self.things.mover.pace
+        return held * self.things.world.rules.move_seconds / pace if pace else held and math.inf
