@@ -116,6 +116,7 @@ def queries(finder):
         *[(finder.fall, START), (finder.prepare,), (finder.world.sight, START, GOAL)],
         (finder.world.visible, START, 2),
         (finder.cost_table, [START], [GOAL]),
+        (finder.explain, START, GOAL),
     ]
 
 

@@ -80,7 +80,7 @@ def test_an_algorithm_that_cannot_serve_says_why(ground, mover, name, reason):
 
 
 def test_an_edit_can_rule_an_algorithm_out_and_in_again():
-    ground = walled()
+    ground = gp.World(walled().layers["walk"], rules=EQUAL)
     jumper = gp.Pathfinder(ground, algorithm="jump")
     ground.set_cost(np.s_[:10], math.pi)
     with pytest.raises(gp.InvalidValueError, match="'jump' cannot serve"):
