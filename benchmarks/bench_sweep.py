@@ -47,6 +47,7 @@ def restore_cost(s):
 LOCAL = {
     "route, short": lambda s: s.finder.route(s.middle, s.near),
     "route, over budget": lambda s: s.finder.route(s.start, s.goal, budget=s.mover.pace),
+    "route, short, by way of a cell": lambda s: s.finder.route(s.middle, s.middle, via=[s.near]),
     "routes, 100 short": lambda s: s.finder.routes(s.cells, s.near_cells, workers=1),
     "nearest, one is near": lambda s: s.finder.nearest(s.middle, [s.goal, s.near, s.start]),
     "reach": lambda s: s.finder.reach(s.middle),
@@ -75,6 +76,13 @@ WHOLE = {
     "route, closest": lambda s: s.finder.route(s.start, s.goal, budget=s.route.cost / 2, closest=True),
     "route, size 2": lambda s: s.ogre.route(s.start, s.goal),
     "route, teleporting": lambda s: s.blinker.route(s.start, s.goal),
+    "route, via 3": lambda s: s.finder.route(s.start, s.goal, via=s.waypoints),
+    "route, via 3, alternating": lambda s: s.alternating.route(s.start, s.goal, via=s.waypoints),
+    "route, by Dijkstra": lambda s: s.dijkstra.route(s.start, s.goal),
+    "Pathfinder with landmarks": lambda s: gp.Pathfinder(s.world, s.mover, algorithm="landmarks"),
+    "explain": lambda s: s.finder.explain(s.start, s.goal),
+    "explain, over budget": lambda s: s.finder.explain(s.start, s.goal, budget=s.mover.pace),
+    "explain, walled off": lambda s: s.walled_off.explain(s.start, s.goal),
     "prepare": lambda s: s.newly_prepared(),
     "route, prepared": lambda s: s.prepared.route(s.start, s.goal),
     "routes, 100 to one goal": lambda s: s.finder.routes(s.cells, s.goal, workers=1),
@@ -114,6 +122,7 @@ EDITS = {
 CALLS = LOCAL | WHOLE | EDITS
 # At 4096² these take minutes between them, and their growth already shows at the other sizes.
 NOT_ON_HUGE = {"route, teleporting", "route, size 2", "prepare", "route, prepared", "plan", "World.from_text"}
+NOT_ON_HUGE |= {"route, via 3, alternating", "Pathfinder with landmarks", "explain, walled off"}
 
 
 def with_peers(name, s):
@@ -157,3 +166,13 @@ def bench_to_networkx(race):
     pytest.importorskip("networkx")
     large, small = (functools.partial(gp.to_networkx, gp.Pathfinder(terrain.caves(side))) for side in (101, 32))
     race("to_networkx, 101²", "caves", large, tenth=small, most_growth=MOST_GROWTH["whole"])
+
+
+def bench_voxel_file(race, tmp_path):
+    loads = []
+    for side in (LARGE, SMALL):
+        costs, path = terrain.tower(side), tmp_path / f"{side}.3dmap"
+        size = " ".join(map(str, costs.shape[::-1]))
+        np.savetxt(path, np.argwhere(costs == 0)[:, ::-1], "%d", header=f"voxel {size}", comments="")
+        loads.append(functools.partial(gp.load, path))
+    race("load a .3dmap", "tower", loads[0], tenth=loads[1], most_growth=MOST_GROWTH["whole"])

@@ -76,6 +76,29 @@ class Stage:
         return gp.Pathfinder(self.world, gp.Mover(self.mover.speed, team="orcs", size=2))
 
     @cached_property
+    def dijkstra(self) -> gp.Pathfinder:
+        return gp.Pathfinder(self.world, self.mover, algorithm="dijkstra")
+
+    @cached_property
+    def alternating(self) -> gp.Pathfinder:
+        return self._under(diagonals="alternating")
+
+    def _under(self, **changes: str) -> gp.Pathfinder:
+        return gp.Pathfinder(gp.World(self.costs, rules=self.world.rules.variant(**changes)), self.mover)
+
+    @cached_property
+    def walled_off(self) -> gp.Pathfinder:
+        """On a copy of the terrain, with a wall three cells thick between `start` and `goal`."""
+        costs, half = self.costs.copy(), len(self.costs) // 2
+        costs[half : half + 3] = 0
+        return gp.Pathfinder(gp.World(costs, rules=self.world.rules), self.mover)
+
+    @cached_property
+    def waypoints(self) -> np.ndarray:
+        """Three cells along `route`."""
+        return self.route.cells[np.arange(1, 4) * len(self.route) // 4]
+
+    @cached_property
     def prepared(self) -> gp.Pathfinder:
         return self.newly_prepared()
 
