@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.chunks import SIDE
+from ..kernels.switches import CHUNKED
 from ..model import World
 from ..model.cells import cell_of
 from ..model.terrain import DANGER
@@ -14,6 +16,7 @@ from .results.report import Blocker, Report
 from .runtime.engine import Engine
 from .runtime.session import Session
 from .runtime.snapshots import WorldSnapshot, answer_with_snapshot
+from .spreading import touched_states
 from .strategies import Scope, Strategy
 
 
@@ -21,12 +24,15 @@ class _Tally:
     """Adds up the searches of one query."""
 
     def __init__(self, session: Session) -> None:
-        self._work, self.algorithm, self.expanded = session.work, "astar", 0
+        self._session, self._work, self.algorithm, self.expanded = session, session.work, "astar", 0
         self.searched = np.zeros(session.grid.cells, np.bool_)
 
     def __call__(self, strategy: Strategy) -> None:
         states, labels, expanded = self._work.states, self._work.labels, self._work.meter.expansions
-        if strategy.scope is not Scope.LABELS:
+        if CHUNKED in strategy.switches and expanded:
+            taken, expanded = touched_states(self._session), self._work.chunks.visits * SIDE**2
+            taken = taken[np.asarray(self._session.grid.price)[taken] < np.inf]
+        elif strategy.scope is not Scope.LABELS:
             touched = np.asarray(states.touched[: states.count])
             taken = touched[np.asarray(states.parent)[touched] >= 0]
             expanded = max(expanded, len(taken))  # the meter misses the last round, but counts what was reopened

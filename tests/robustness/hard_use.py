@@ -47,6 +47,8 @@ def plain(value):
             return list(value), plain(value.costs), value.modes, value.danger, value.complete, value.breath_left
         case gp.Area():
             return sorted(zip(value, value.costs.tolist(), value.moves.tolist(), strict=True))
+        case gp.Report():
+            return plain(value.route), value.blockers, str(value)
         case gp.Field():
             return plain(value.values)
         case gp.Pathfinder():

@@ -58,7 +58,7 @@ def test_on_weighted_ground(name, diagonals):
 def test_jump_search_serves_clutter_when_it_is_asked_for():
     costs = np.ones((30, 30))
     costs[1::2, 1::2] = 0
-    assert gp.Pathfinder(costs).explain((0, 0), (28, 28)).algorithm == "astar"
+    assert gp.Pathfinder(costs).explain((0, 0), (28, 28)).algorithm != "jump"
     assert gp.Pathfinder(costs, algorithm="jump").explain((0, 0), (28, 28)).algorithm == "jump"
 
 
@@ -87,6 +87,13 @@ def test_an_edit_can_rule_an_algorithm_out_and_in_again():
         jumper.route((20, 10), (20, 30))
     ground.set_cost(np.s_[:10], 1)
     assert jumper.explain((20, 10), (20, 30)).algorithm == "jump"
+
+
+def test_whichever_search_is_fastest_is_counted():
+    costs = np.random.default_rng(2).integers(1, 9, (80, 80))
+    report = gp.Pathfinder(costs).explain((5, 5), (25, 20))
+    assert all(report.searched[cell] for cell in report.route) and not report.searched[79, 79]
+    assert report.expanded > len(report.route) and "expanded" in str(report)
 
 
 def test_a_search_with_teleports_is_counted():
@@ -136,6 +143,7 @@ def test_the_budget_and_the_breath_that_are_needed():
     assert finder("..3").explain((0, 0), (0, 2), budget=2).blockers == (("budget", 4),)
     diver = finder(".www.ww.", gp.SQUARES, breath=3)
     assert diver.explain((0, 0), (0, 7)).blockers == (("breath", 6),)
+    assert diver.explain((0, 0), (0, 7), via=[(0, 2)]).blockers == (("breath", 6),)
     assert diver.explain((0, 0), (0, 7), budget=30).blockers == (("budget", 60), ("breath", 6))
 
 

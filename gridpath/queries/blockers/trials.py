@@ -17,6 +17,7 @@ from ..runtime.session import Session
 from .things import Ids, Mask, Things
 
 _A_HAIR_LESS = 1 - 1e-7
+_AMPLE_BREATH = 1e150  # seconds
 _OVERHEAD = 4000  # what any trial takes, in cells of the map
 
 
@@ -95,8 +96,10 @@ class Trials:
 
     def _least_breath(self, world: World, route: Route, budget: Any) -> tuple[float, Route]:
         """Bisect, and after each half see whether the best so far can be beaten at all."""
-        too_little, is_halving = 0.0, False
-        while 0 < (enough := self._longest_dive(route)) < math.inf:
+        if not (counted := self._route(world, _AMPLE_BREATH, budget=budget)):  # with gills, dives are not added up
+            return math.inf, route
+        route, too_little, is_halving = counted, 0.0, False
+        while enough := self._longest_dive(route):
             seconds = (too_little + enough) / 2 if is_halving else enough * _A_HAIR_LESS
             if shorter := self._route(world, seconds, budget=budget):
                 route = shorter
@@ -109,4 +112,4 @@ class Trials:
 
     def _longest_dive(self, route: Route) -> float:
         held, pace = float(route._records["held"].max()), self.things.mover.pace
-        return held * self.things.world.rules.move_seconds / pace if pace else held and math.inf
+        return held * self.things.world.rules.move_seconds / pace if held else 0.0

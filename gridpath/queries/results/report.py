@@ -12,13 +12,8 @@ from ...model.cells import Cell
 from .drawable import Drawable
 from .route import Route
 
-_TITLES = {
-    "dijkstra": "Dijkstra",
-    "astar": "A*",
-    "jump": "jump search",
-    "landmarks": "A* with landmarks",
-    "hubs": "hubs",
-}
+_TITLES = {"dijkstra": "Dijkstra", "astar": "A*", "jump": "jump search", "landmarks": "A* with landmarks"}
+_TITLES |= {"chunks": "A* by chunks", "hubs": "hub labelling"}
 _MOST_NAMED = 4  # of one kind, in a sentence
 
 
@@ -51,7 +46,8 @@ class Report(Drawable):
     def __str__(self) -> str:
         ends, states = f"from {self.start} to {self.goal}", f"{self.expanded:,} state{'s' * (self.expanded != 1)}"
         if self.route is not None and self.route.complete:
-            return f"The route {ends} costs {self.route.cost:g}, and {_TITLES[self.algorithm]} expanded {states}."
+            title = _TITLES.get(self.algorithm, self.algorithm)
+            return f"The route {ends} costs {self.route.cost:g}, and {title} expanded {states}."
         nearest = "" if self.route is None else f" beyond {self.route[-1]}"
         return f"There is no route {ends}{nearest}: {self._obstruction()}."
 
