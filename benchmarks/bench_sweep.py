@@ -78,6 +78,8 @@ WHOLE = {
     "route, teleporting": lambda s: s.blinker.route(s.start, s.goal),
     "route, via 3": lambda s: s.finder.route(s.start, s.goal, via=s.waypoints),
     "route, via 3, alternating": lambda s: s.alternating.route(s.start, s.goal, via=s.waypoints),
+    "route, solid corners": lambda s: s.among_pits.route(s.start, s.goal),
+    "route, with drops": lambda s: s.dropper.route(s.goal, s.start),
     "route, by Dijkstra": lambda s: s.dijkstra.route(s.start, s.goal),
     "Pathfinder with landmarks": lambda s: gp.Pathfinder(s.world, s.mover, algorithm="landmarks"),
     "explain": lambda s: s.finder.explain(s.start, s.goal),
@@ -98,6 +100,7 @@ WHOLE = {
     "Area.mask": lambda s: s.area.mask(within_cells=1),
     "Areas.counts": lambda s: s.areas.counts(within_cells=3),
     "measure, modes, checks": lambda s: ((route := s.finder.measure(s.route.cells)).modes, route.checks),
+    "Route.distance": lambda s: s.route.distance,
     "Route.truncate": lambda s: s.route.truncate(s.route.cost / 2),
     "sight, long": lambda s: s.world.sight(s.start, s.goal),
     "pickle a finder": lambda s: pickle.loads(pickle.dumps(s.finder)),
@@ -122,7 +125,7 @@ EDITS = {
 CALLS = LOCAL | WHOLE | EDITS
 # At 4096² these take minutes between them, and their growth already shows at the other sizes.
 NOT_ON_HUGE = {"route, teleporting", "route, size 2", "prepare", "route, prepared", "plan", "World.from_text"}
-NOT_ON_HUGE |= {"route, via 3, alternating", "Pathfinder with landmarks", "explain, walled off"}
+NOT_ON_HUGE |= {"route, via 3, alternating", "Pathfinder with landmarks", "explain, walled off", "route, with drops"}
 
 
 def with_peers(name, s):

@@ -81,10 +81,21 @@ class Stage:
 
     @cached_property
     def alternating(self) -> gp.Pathfinder:
-        return self._under(diagonals="alternating")
+        return gp.Pathfinder(gp.World(self.costs, rules=self.world.rules.variant(diagonals="alternating")), self.mover)
 
-    def _under(self, **changes: str) -> gp.Pathfinder:
-        return gp.Pathfinder(gp.World(self.costs, rules=self.world.rules.variant(**changes)), self.mover)
+    def _with_air(self, **changes: str) -> gp.World:
+        """Return the terrain with pits in place of its walls."""
+        return gp.World(
+            {"walk": self.costs, "fly": np.ones_like(self.costs)}, rules=self.world.rules.variant(**changes)
+        )
+
+    @cached_property
+    def among_pits(self) -> gp.Pathfinder:
+        return gp.Pathfinder(self._with_air(corners="solid"), self.mover)
+
+    @cached_property
+    def dropper(self) -> gp.Pathfinder:
+        return gp.Pathfinder(self._with_air(), gp.Mover(self.mover.speed, max_drop=3))
 
     @cached_property
     def walled_off(self) -> gp.Pathfinder:

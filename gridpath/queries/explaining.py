@@ -46,7 +46,7 @@ class _Tally:
 
 
 def explain(engine: Engine, question: Question) -> Report:
-    snapshot, route, tally, places, cells, own = answer_with_snapshot(engine, _watch, question)
+    snapshot, route, tally, places, (start, goal), own = answer_with_snapshot(engine, _watch, question)
     blockers: tuple[Blocker, ...] = ()
     is_fewest = True
     if route is None or not route.complete:
@@ -56,7 +56,7 @@ def explain(engine: Engine, question: Question) -> Report:
         world = World._from_parts(engine.world.rules, engine.shape, ground, roster)
         blockers, is_fewest = find_blockers(world, engine.mover, question, places, own)
     searched = tally.searched.reshape(engine.shape)
-    return Report(route, tally.algorithm, tally.expanded, searched, blockers, is_fewest, *cells, engine.world)
+    return Report(route, tally.algorithm, tally.expanded, searched, blockers, is_fewest, start, goal, engine.world)
 
 
 def _watch(session: Session, snapshot: WorldSnapshot, question: Question) -> tuple[Any, ...]:

@@ -58,7 +58,7 @@ class Pathfinder:
     def __init__(self, world_or_array: World | ArrayLike, mover: Mover = _WALKER, algorithm: str | None = None) -> None:
         world = world_or_array if isinstance(world_or_array, World) else World(world_or_array)
         self._engine = Engine(world, checking.instance(mover, Mover, "mover"), world._ground)
-        self._algorithm = None
+        self._algorithm: str | None = None
         if algorithm is not None:
             self._choose(check_algorithm(algorithm))
             self._equip()

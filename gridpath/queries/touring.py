@@ -82,9 +82,8 @@ def _is_occupied(session: Session, ask: Ask, place: int) -> bool:
         return False
     shape, size = session.engine.shape, session.grid.size
     *level, row, col = cell_of(place, shape)
-    counts = np.asarray(session.crowd.planes.counts).reshape(shape)[
-        (*level, *np.s_[row : row + size, col : col + size])
-    ]
+    body: Any = (*level, slice(row, row + size), slice(col, col + size))
+    counts = np.asarray(session.crowd.planes.counts).reshape(shape)[body]
     anchor, span, stake = session.stake_of(ask.mover) if ask.mover >= 0 else (0, 0, 0)
     *own_level, own_row, own_col = cell_of(anchor, shape)
     height, width = (max(0, min(a + size, b + span) - max(a, b)) for a, b in ((row, own_row), (col, own_col)))
@@ -99,7 +98,7 @@ def _leaves_a_debt(session: Session, leg: Route) -> bool:
     """Return whether a leg ends short of breath or squeezed, unlike the start of the next."""
     grid, setting = session.grid, session.engine.setting
     is_squeezed = grid.size > 1 and not np.asarray(grid.flags).reshape(setting.shape)[leg[-1]] & FITS
-    return is_squeezed or leg.breath_left < setting.breath
+    return is_squeezed or (setting.breath < math.inf and leg._held_at_end > 0)
 
 
 def _search_whole(

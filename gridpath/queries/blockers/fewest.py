@@ -72,7 +72,8 @@ class _Search:
         return bool(self._tasks) and self._tasks[0][0] < self._best[0]
 
     def _add(self, bound: int, task: Callable[..., None], *arguments: object) -> None:
-        heapq.heappush(self._tasks, (bound, next(self._newest_first), partial(task, *arguments)))
+        call: Callable[[], None] = partial(task, *arguments)
+        heapq.heappush(self._tasks, (bound, next(self._newest_first), call))
 
     def _weight(self, things: Set) -> int:
         return sum(_WEIGHTS[kind] for kind in self._things.kinds[_ids(things)].tolist())

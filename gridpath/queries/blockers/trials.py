@@ -49,8 +49,10 @@ class Trials:
         self.spend()
         return Engine(world, self.things.mover._replace(breath=breath), world._ground)
 
-    def _route(self, world: World, breath: float | None = math.inf, **changes: Any) -> Route | None:
-        question = self.question._replace(**{"budget": None, "breath_left": None} | changes)
+    def _route(
+        self, world: World, breath: float | None = math.inf, budget: Any = None, left: Any = None
+    ) -> Route | None:
+        question = self.question._replace(budget=budget, breath_left=left)
         return self.engine(world, breath).answer(self._metered_route, question)
 
     def _metered_route(self, session: Session, question: Question) -> Route | None:
@@ -74,7 +76,7 @@ class Trials:
         """Return the budget and the breath that are still lacking where there is such a route."""
         budget, left = self.question.budget, self.question.breath_left
         world, own = self.things.without(ids), self.things.mover.breath
-        breathing = self._route(world, own, breath_left=left) if self._has_water else cheapest
+        breathing = self._route(world, own, left=left) if self._has_water else cheapest
         if breathing is not None:
             return [] if self._fits(breathing) else [Blocker("budget", breathing.cost)]
         if self._fits(cheapest):
