@@ -48,7 +48,7 @@ def _best_tour(session: Session, ask: Ask, places: list[int], reach: Range, budg
     """Each leg by itself gives a lower bound. Mostly, the legs that meet it join up."""
     is_free = not any(_is_occupied(session, ask, place) for place in [cell_at(session, places[0]), *places[1:-1]])
     alone = ask if is_free else ask.but(has_crowd=False)
-    afresh = alone.but(breath=ask.breath.but(held=0.0))
+    afresh = alone.but(breath=ask.breath.but(held=0.0)) if ask.breath.held else alone
     legs: list[Route] = []
     floors, may_join = [], is_free
     for number, (source, target) in enumerate(pairwise(places)):
@@ -62,7 +62,7 @@ def _best_tour(session: Session, ask: Ask, places: list[int], reach: Range, budg
         ways = [best_route(session, aim.aimed(each), cell_at(session, source), target, budget) for each in asks]
         if not any(ways):
             return None
-        ranks = [_rank(ask, way) for way in ways]
+        ranks = [_rank(session, ask, way) for way in ways]
         floors.append(min(ranks)[0])
         odd = legs[-1].odd_diagonal if legs else 0
         way = ways[odd]
@@ -90,8 +90,10 @@ def _is_occupied(session: Session, ask: Ask, place: int) -> bool:
     return bool(counts.sum() != stake * height * width * (level == own_level))
 
 
-def _rank(ask: Ask, way: Route | None) -> tuple[float, float, int]:
-    return (math.inf, 0.0, 0) if way is None else (way.cost + ask.caution * way.danger, way.danger, len(way.checks))
+def _rank(session: Session, ask: Ask, way: Route | None) -> tuple[float, float, int]:
+    if way is None:
+        return math.inf, 0.0, 0
+    return way.cost + ask.caution * way.danger, way.danger, len(way.checks) if session.asks.may_tie else 0
 
 
 def _leaves_a_debt(session: Session, leg: Route) -> bool:
