@@ -54,9 +54,10 @@ def run(file: Path, world: gp.World, pairs: list[Pair], algorithm: str, prepare:
             seconds[number] = time.perf_counter() - began
             costs[number] = math.inf if route is None else route.cost + route.danger
             progress(number / len(pairs) / 2)
-        for number in np.flatnonzero(costs < math.inf).tolist():  # apart, so that counting disturbs no time
-            expanded[number] = finder.explain(*pairs[number]).expanded
-            progress(0.5 + number / len(pairs) / 2)
+        for number, (start, goal) in enumerate(pairs):  # apart, so that counting disturbs no time
+            if costs[number] < math.inf:
+                expanded[number] = finder.explain(start, goal).expanded
+            progress(0.5 + (number + 1) / len(pairs) / 2)
     return Run(file, algorithm, pairs, prepare_seconds, finder.index_bytes, costs, seconds, expanded)
 
 
