@@ -129,7 +129,7 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
         may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
     for strategy in ROUTES:
         kind, asked = strategy.index, ask
-        if (strategy.scope is not scope and strategy.also_serves is not scope) or (
+        if not strategy.serves(scope) or (
             kind and (not may_use_index or (kind.needs_preparing and kind not in shelf.built))
         ):
             continue
