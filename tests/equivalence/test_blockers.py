@@ -20,7 +20,7 @@ def obstructed_scene(rng, feature):
     grid = rng.choice(HEXAGONS) if feature == "hexagons" else "square"
     features = sorted({feature, *rng.sample(FEATURES, rng.randint(1, 5))} & set(FEATURES))
     shape = rng.choice([(1, 7), (2, 5), (3, 4), (3, 4), (4, 4)])
-    if feature == "levels" or (feature == "descents" and grid == "square"):
+    if feature in ("levels", "descents", "drops"):
         shape = rng.choice([(2, 1, 4), (3, 1, 3), (2, 2, 3)])
     elif "large" in features:
         shape = rng.choice([(2, 6), (3, 5), (4, 5)])
@@ -78,7 +78,7 @@ def compare(scene, rng, feature, most_sets=MOST_SETS):
     "feature",
     [
         *["doors", "walls", "thin doors", "creatures", "checks", "large", "breath", "leaps", "links", "teleports"],
-        *["earth", "descents", "levels", "hexagons", "ranges", "via"],
+        *["earth", "descents", "drops", "levels", "hexagons", "ranges", "via"],
     ],
 )
 @fewer_examples
