@@ -50,7 +50,7 @@ def _best_tour(session: Session, ask: Ask, places: list[int], reach: Range, budg
     alone = ask if is_free else ask.but(has_crowd=False)
     afresh = alone.but(breath=ask.breath.but(held=0.0)) if ask.breath.held else alone
     legs: list[Route] = []
-    floors, may_join = [], is_free
+    floors, may_join, odd, excess = [], is_free, False, 0.0
     for number, (source, target) in enumerate(pairwise(places)):
         if number and source < 0:  # it begins anywhere beside a creature
             floors.append(0.0)
@@ -64,16 +64,16 @@ def _best_tour(session: Session, ask: Ask, places: list[int], reach: Range, budg
             return None
         ranks = [_rank(session, ask, way) for way in ways]
         floors.append(min(ranks)[0])
-        odd = legs[-1].odd_diagonal if legs else 0
-        way = ways[odd]
         may_join = may_join and ranks[odd] == min(ranks) and not (legs and _leaves_a_debt(session, legs[-1]))
-        legs += [way] if way and may_join else []
+        if way := ways[odd]:
+            legs.append(way)
+            odd, excess = way.odd_diagonal, excess + ranks[odd][0] - floors[-1]
     if may_join:
         whole = join_moves(legs)
         is_in_uses = ask.teleports.uses <= 0 or whole.modes.count("teleport") <= ask.teleports.uses
         if is_in_uses and whole.cost <= most_covered_by(budget):
             return whole
-    return _search_whole(session, ask, places, reach, budget, list(accumulate(floors)))
+    return _search_whole(session, ask, places, reach, budget, list(accumulate(floors)), excess)
 
 
 def _is_occupied(session: Session, ask: Ask, place: int) -> bool:
@@ -104,13 +104,13 @@ def _leaves_a_debt(session: Session, leg: Route) -> bool:
 
 
 def _search_whole(
-    session: Session, ask: Ask, places: list[int], reach: Range, budget: float, floors: list[float]
+    session: Session, ask: Ask, places: list[int], reach: Range, budget: float, floors: list[float], slack: float
 ) -> Route | None:
     """Search among the ways that are never more than some slack above the `floors`, and widen it until one arrives."""
     ceiling = math.inf if ask.caution else most_covered_by(budget)
-    ask = ask.but(breaks_ties=True, moves=ask.moves.but(limits_spending=bool(ask.caution) and budget < math.inf))
+    moves = ask.moves.but(limits_spending=bool(ask.caution) and budget < math.inf)
+    ask = ask.but(breaks_ties=session.asks.may_tie, moves=moves)
     tour, step = Tour(places=np.array(places[1:], np.int32), passing=ask), min(session.grid.cheapest, 1e100)
-    slack = 2 * step
     while True:
         is_last = floors[-1] + slack >= ceiling or slack > _WIDENING * (floors[-1] + step * session.grid.cells**0.5)
         slack = max(ceiling - floors[-1], 0.0) if is_last else slack
@@ -122,4 +122,4 @@ def _search_whole(
             return session.written_route()
         if is_last or not session.work.best.has_pruned:
             return None
-        slack *= _WIDENING
+        slack = max(_WIDENING * slack, 2 * step)

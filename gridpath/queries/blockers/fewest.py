@@ -76,7 +76,7 @@ class _Search:
         heapq.heappush(self._tasks, (bound, next(self._newest_first), call))
 
     def _weight(self, things: Set) -> int:
-        return sum(_WEIGHTS[kind] for kind in self._things.kinds[_ids(things)].tolist())
+        return sum(_WEIGHTS[kind] for kind in self._things.kinds[_ids(things)].tolist()) if things else 0
 
     def _judge(self, gone: Set) -> bool:
         """Return whether removing some things gives a route, and keep them if they are the best so far."""

@@ -59,10 +59,17 @@ class Things:
         self.first_barrier = CELL_THINGS * self.cells
         self.first_creature = self.first_barrier + len(self.barriers)
         self.is_solid = ~np.broadcast_to(world._ground.admitted(slice(None)), self.cells) | self.tagged("solid")
-        self.graph = self.graph_of(world)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.graph_of(self.world)
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        """By thing."""
         is_too_hard = np.zeros(self.cells, np.bool_)
-        for mode, dcs in world._ground.planes("check").items():
-            is_too_hard |= dcs > mover.max_dc.get(mode, INF)
+        for mode, dcs in self.world._ground.planes("check").items():
+            is_too_hard |= dcs > self.mover.max_dc.get(mode, INF)
         kinds: list[Any] = [
             np.where(self.is_solid, WALL, np.where(self._may_hinder(), TERRAIN, NO_THING)),
             np.where(self.tagged("door"), DOOR, NO_THING),
@@ -70,7 +77,7 @@ class Things:
             [DOOR if table == DOORS else WALL for _, table in self.barriers],
             [CREATURE] * len(self.slots),
         ]
-        self.kinds = np.concatenate([np.asarray(each, np.uint8) for each in kinds])
+        return np.concatenate([np.asarray(each, np.uint8) for each in kinds])
 
     def tagged(self, tag: str) -> Mask:
         return np.broadcast_to(self.world._ground.parts.get(("tag", tag), False), self.cells)
@@ -139,6 +146,8 @@ class Things:
 
     def without(self, ids: Ids) -> World:
         """Return a world that lacks some things. It shares the planes that they leave as they are."""
+        if not len(ids):
+            return self.world
         parts, roster = dict(self.world._ground.parts), {key: it.copy() for key, it in self.world._roster.parts.items()}
         opened, unbarred, waived = (ids[ids // self.cells == way] % self.cells for way in range(CELL_THINGS))
         for key in [key for key in parts if type(key) is tuple and key[0] in ("tag", "check")]:
