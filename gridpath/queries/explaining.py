@@ -31,7 +31,7 @@ class _Tally:
         states, labels, expanded = self._work.states, self._work.labels, self._work.meter.expansions
         if CHUNKED in strategy.switches and expanded:
             taken, expanded = touched_states(self._session), self._work.chunks.visits * SIDE**2
-            taken = taken[np.asarray(self._session.grid.price)[taken] < np.inf]
+            taken = taken[np.asarray(self._session.grid.price)[taken % len(self.searched)] < np.inf]
         elif strategy.scope is not Scope.LABELS:
             touched = np.asarray(states.touched[: states.count])
             taken = touched[np.asarray(states.parent)[touched] >= 0]

@@ -89,9 +89,10 @@ def test_an_edit_can_rule_an_algorithm_out_and_in_again():
     assert jumper.explain((20, 10), (20, 30)).algorithm == "jump"
 
 
-def test_whichever_search_is_fastest_is_counted():
+@pytest.mark.parametrize("diagonals", ["exact", "equal", "alternating"])
+def test_whichever_search_is_fastest_is_counted(diagonals):
     costs = np.random.default_rng(2).integers(1, 9, (80, 80))
-    report = gp.Pathfinder(costs).explain((5, 5), (25, 20))
+    report = gp.Pathfinder(gp.World(costs, rules=gp.PLAIN.variant(diagonals=diagonals))).explain((5, 5), (25, 20))
     assert all(report.searched[cell] for cell in report.route) and not report.searched[79, 79]
     assert report.expanded > len(report.route) and "expanded" in str(report)
 
