@@ -101,6 +101,7 @@ WHOLE = {
     "Areas.counts": lambda s: s.areas.counts(within_cells=3),
     "measure, modes, checks": lambda s: ((route := s.finder.measure(s.route.cells)).modes, route.checks),
     "Route.distance": lambda s: s.route.distance,
+    "Route.rolls": lambda s: s.route.rolls(),
     "Route.truncate": lambda s: s.route.truncate(s.route.cost / 2),
     "sight, long": lambda s: s.world.sight(s.start, s.goal),
     "pickle a finder": lambda s: pickle.loads(pickle.dumps(s.finder)),
