@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.chunks import SIDE
+from ..compiler.chunks.cells import SIDE
 from ..kernels.switches import CHUNKED
 from ..model import World
 from ..model.cells import cell_of
