@@ -42,8 +42,7 @@ class Siege:
         self.cells = [place if place >= 0 else int(roster[ANCHOR][~place]) for place in places]
         size, grid = things.mover.size, things.graph.grid
         side = size - 1 if size > 1 and prices.tag_factor[::2].any() else size
-        max_drop = getattr(things.mover, "max_drop", 0)
-        drops = grid.levels > 1 and (max_drop or prices.leaping_up)
+        drops = grid.levels > 1 and (things.mover.max_drop or prices.leaping_up)
         # The model has no teleports, drops or upward leaps, and no leaps or hatches for a wider body.
         self.gives_bounds = not (
             (things.mover.teleport and things.mover.teleport.uses)
