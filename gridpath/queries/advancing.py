@@ -24,6 +24,7 @@ from .goals import Range, resting_places
 from .places import cells_at, identify, read_place, read_places
 from .planning import plan_moves
 from .results.field import Field
+from .results.moves import Moves
 from .results.route import Route, after_waiting, end_of, has_checks, indices_in, is_under_water
 from .routing import best_route, costs_to_goal, search
 from .runtime.asks import BARE_ASK, NO_GUIDE
@@ -72,7 +73,7 @@ def advance(
             end, amount = end_of(move), ALLY if stake[2] == SHARER else stake[2]
             add((stake[0], stake[1], amount) if end == origin else (end, _AT_REST, amount))
             moves[number] = move if course.is_end(end) else after_waiting(move, budget)
-    return [moves[number] for number in range(len(origins))]
+    return Moves(map(moves.__getitem__, range(len(origins))))
 
 
 class _Turn:

@@ -12,6 +12,7 @@ from ..kernels.entry.given import list_line
 from ..kernels.rules.budget import most_covered_by
 from .goals import Range
 from .places import cell_at, read_place
+from .results.moves import Moves
 from .results.route import Route, indices_in, split_moves
 from .routing import costs_to_goal, is_long, search
 from .runtime.asks import GILLS, NO_TELEPORTS, ONE_MOVE
@@ -103,4 +104,4 @@ def plan(
     origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
     budget = check_budget(budget, session.engine.mover.pace)
     moves = plan_moves(session, reach.aimed(stopping_at(session, ask, stop)), origin, target, budget, ENDLESS_MOVES)
-    return [] if moves is not None and len(moves) == len(moves[0]) == 1 else moves
+    return None if moves is None else Moves([] if len(moves) == len(moves[0]) == 1 else moves)
