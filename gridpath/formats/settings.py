@@ -4,6 +4,7 @@ import inspect
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from gridpath.formats.documents import Document, field
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 PRESETS = {"plain": PLAIN, "squares": SQUARES, "teriock": TERIOCK}
 SECTIONS = {"legend", "rules", "mover"}
+MOVER_KEYS = ["mov", *inspect.signature(Mover).parameters]
 
 
 def load_legend(path: PathLike) -> dict[str, Terrain]:
@@ -24,11 +26,15 @@ def load_legend(path: PathLike) -> dict[str, Terrain]:
     Each value is a character of `LEGEND`, the cost of floor, or a table of `Terrain`'s arguments.
     """
     with _section(path, "legend") as table:
-        for key, entry in table.items():
-            if isinstance(entry, dict):
-                with within(repr(key)):
-                    table[key] = _build(Terrain, entry)
-        return checked_legend(table)
+        return legend_from(table)
+
+
+def legend_from(table: Document) -> dict[str, Terrain]:
+    for key, entry in table.items():
+        if isinstance(entry, dict):
+            with within(repr(key)):
+                table[key] = _build(Terrain, entry)
+    return checked_legend(table)
 
 
 def load_rules(path: PathLike) -> Rules:
@@ -38,15 +44,19 @@ def load_rules(path: PathLike) -> Rules:
     under `modes` changes only the arguments that it gives. TOML has no None, so write `false` for it.
     """
     with _section(path, "rules") as table:
-        _check_keys(table, ["preset", *_parameters(Rules)])
-        name = field(table, "preset", str, "plain").lower()
-        if name not in PRESETS:
-            raise unknown_name("preset", name, PRESETS, f"There are: {', '.join(PRESETS)}.")
-        preset = PRESETS[name]
-        changes = _with_none(table, "descend_cost")
-        changes.pop("preset", None)
-        changes["modes"] = _modes(table, preset.modes)
-        return preset.variant(**changes)
+        return rules_from(table)
+
+
+def rules_from(table: Document) -> Rules:
+    check_keys(table, ["preset", *_parameters(Rules)])
+    name = field(table, "preset", str, "plain").lower()
+    if name not in PRESETS:
+        raise unknown_name("preset", name, PRESETS, f"There are: {', '.join(PRESETS)}.")
+    preset = PRESETS[name]
+    changes = _with_none(table, "descend_cost")
+    changes.pop("preset", None)
+    changes["modes"] = _modes(table, preset.modes)
+    return preset.variant(**changes)
 
 
 def load_mover(path: PathLike) -> Mover:
@@ -56,14 +66,18 @@ def load_mover(path: PathLike) -> Mover:
     `Mover.from_mov`.
     """
     with _section(path, "mover") as table:
-        _check_keys(table, ["mov", *_parameters(Mover)])
-        if "teleport" in table:
-            teleport = field(table, "teleport", dict)
-            with within("teleport"):
-                table["teleport"] = _build(Teleport, teleport)
-        if "mov" in table and "speed" in table:
-            raise FileFormatError("give either 'mov' or 'speed', not both")
-        return Mover.from_mov(**table) if "mov" in table else Mover(**table)
+        return mover_from(table)
+
+
+def mover_from(table: Document) -> Mover:
+    check_keys(table, MOVER_KEYS)
+    if "teleport" in table:
+        teleport = field(table, "teleport", dict)
+        with within("teleport"):
+            table = {**table, "teleport": _build(Teleport, teleport)}
+    if "mov" in table and "speed" in table:
+        raise FileFormatError("give either 'mov' or 'speed', not both")
+    return Mover.from_mov(**table) if "mov" in table else Mover(**table)
 
 
 def rules_as_data(rules: Rules) -> Document:
@@ -76,16 +90,20 @@ def rules_from_data(data: Document) -> Rules:
     return _build(Rules, {**data, "modes": _modes(data, {})})
 
 
+def read_toml(path: Path) -> Document:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise FileFormatError(f"broken TOML: {error}") from None
+
+
 @contextmanager
 def _section(path: PathLike, name: str) -> Iterator[Document]:
     """Yield the whole file, or one table of a file that is divided into `SECTIONS`."""
     path = as_path(path)
     with reading(path):
-        text = read_text(path)
-        try:
-            document = tomllib.loads(text)
-        except ValueError as error:
-            raise FileFormatError(f"broken TOML: {error}") from None
+        document = read_toml(path)
         if document and document.keys() <= SECTIONS:
             if name not in document:
                 raise FileFormatError(f"the file has no [{name}] table")
@@ -110,14 +128,14 @@ def _with_none(table: Document, *optional: str) -> Document:
 
 
 def _build(kind: Callable[..., T], arguments: Document) -> T:
-    _check_keys(arguments, list(_parameters(kind)))
+    check_keys(arguments, list(_parameters(kind)))
     for name, parameter in _parameters(kind).items():
         if parameter.default is parameter.empty:
             field(arguments, name)
     return kind(**arguments)
 
 
-def _check_keys(table: Document, known: list[str]) -> None:
+def check_keys(table: Document, known: list[str]) -> None:
     for key in table:
         if key not in known:
             raise unknown_name("key", key, known, f"There are: {', '.join(known)}.")
