@@ -1,7 +1,9 @@
 """Pictures with one pixel per cell: colours through a legend, or grey levels as speeds."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -70,27 +72,39 @@ def survey(path: Path, legend: Legend, rules: Rules) -> list[Entry]:
     return [entry_for(_name(colour), terrains.get(colour)) for colour in colours.tolist()]
 
 
-def _open(path: Path) -> _Picture:
+@contextmanager
+def decoding(file: BinaryIO) -> Iterator[Any]:
+    """Yield the Pillow image in a file. Damage that is met inside is raised as `FileFormatError`."""
     require("PIL.Image", "images")
-    from PIL import Image, ImageOps  # spelt out, so that a tool that freezes a program finds them
+    from PIL import Image  # spelt out, so that a tool that freezes a program finds it
 
     # Pillow's warnings are left alone: the filters belong to the program, and are shared by all its threads.
-    with path.open("rb") as file:
-        try:
-            opened = Image.open(file, formats=PILLOW_FORMATS)
-            check_shape((opened.height, opened.width))
-            if getattr(opened, "is_animated", False) and opened.format != "MPO":  # MPO: a JPEG with a preview
-                raise FileFormatError("the picture has several frames; save the one that is the map")
-            noise, upright = noise_of(opened, path), ImageOps.exif_transpose(opened)
-            return _Picture(np.asarray(upright if upright.mode[0] in "IF" else upright.convert("RGBA")), noise)
-        except (GridpathError, MemoryError):
-            raise
-        except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-            raise LimitError(str(error)) from None
-        except Image.UnidentifiedImageError:
-            raise FileFormatError(f"the file is not a picture in one of {', '.join(PILLOW_FORMATS)}") from None
-        except Exception as error:  # Pillow's decoders report damage with many built-in types
-            raise FileFormatError(f"the picture is broken: {error}") from None
+    try:
+        opened = Image.open(file, formats=PILLOW_FORMATS)
+        check_shape((opened.height, opened.width))
+        yield opened
+    except (GridpathError, MemoryError):
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise LimitError(str(error)) from None
+    except Image.UnidentifiedImageError:
+        raise FileFormatError(f"the file is not a picture in one of {', '.join(PILLOW_FORMATS)}") from None
+    except Exception as error:  # Pillow's decoders report damage with many built-in types
+        raise FileFormatError(f"the picture is broken: {error}") from None
+
+
+def upright(opened: Any) -> Any:
+    from PIL import ImageOps
+
+    return ImageOps.exif_transpose(opened)
+
+
+def _open(path: Path) -> _Picture:
+    with path.open("rb") as file, decoding(file) as opened:
+        if getattr(opened, "is_animated", False) and opened.format != "MPO":  # MPO: a JPEG with a preview
+            raise FileFormatError("the picture has several frames; save the one that is the map")
+        noise, turned = noise_of(opened, path), upright(opened)
+        return _Picture(np.asarray(turned if turned.mode[0] in "IF" else turned.convert("RGBA")), noise)
 
 
 def _are_grey(colours: np.ndarray) -> np.ndarray:

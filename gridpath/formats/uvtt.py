@@ -1,5 +1,6 @@
 """Universal VTT maps: open floor, with walls and portals drawn as lines."""
 
+import base64
 import math
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from gridpath.formats.portals import barriers_on_steps
 from gridpath.model import LEGEND, Rules, Terrain, World
 from gridpath.model.errors import FileFormatError, LimitError, brief
 
+SUFFIXES = (".uvtt", ".dd2vtt", ".df2vtt")
 MAX_COORDINATE = 1e9  # past this, a float is too coarse to say which side of a wall a cell is on
 WALL_LISTS = ("line_of_sight", "objects_line_of_sight")
 WINDOW_MEANINGS = {".": OPEN_DOOR, "+": CLOSED_DOOR, "#": WALL}
@@ -22,12 +24,7 @@ WINDOW_MEANINGS = {".": OPEN_DOOR, "+": CLOSED_DOOR, "#": WALL}
 def read(path: Path, legend: Legend, rules: Rules) -> World:
     ground, window_kind = _meanings(legend, rules)
     document = parse_json(read_bytes(path))
-    resolution = field(document, "resolution", dict)
-    size, corner = field(resolution, "map_size", dict), field(resolution, "map_origin", dict, {"x": 0, "y": 0})
-    with within("map_size"):
-        rows, cols = (math.ceil(round(side, 3)) for side in _point(size))
-        shape = rows, cols
-        check_shape(shape)
+    shape, corner = shape_of(_sides(document)), field(document["resolution"], "map_origin", dict, {"x": 0, "y": 0})
     with within("map_origin"):
         origin = _point(corner)
 
@@ -38,6 +35,28 @@ def read(path: Path, legend: Legend, rules: Rules) -> World:
     world = world_from_palette(np.zeros(shape, np.uint8), [ground], rules)
     add_barriers(world, barriers)
     return world
+
+
+def read_picture(path: Path) -> tuple[bytes, tuple[float, float]]:
+    """Return the map's picture as a file's bytes, which may be none, and the rows and columns that it covers."""
+    document = parse_json(read_bytes(path))
+    text, sides = field(document, "image", str, ""), _sides(document)
+    try:
+        return base64.b64decode(text.rpartition(",")[2]), sides  # a data URL has a heading before its comma
+    except ValueError as error:
+        raise FileFormatError(f"'image' is not base64: {error}") from None
+
+
+def shape_of(sides: tuple[float, float]) -> tuple[int, int]:
+    return math.ceil(round(sides[0], 3)), math.ceil(round(sides[1], 3))
+
+
+def _sides(document: Document) -> tuple[float, float]:
+    size = field(field(document, "resolution", dict), "map_size", dict)
+    with within("map_size"):
+        sides = _point(size)
+        check_shape(shape_of(sides))
+    return sides
 
 
 def _meanings(legend: Legend, rules: Rules) -> tuple[Terrain, int]:

@@ -14,6 +14,7 @@ from rich.style import Style
 from gridpath.model.layouts import SQUARE, is_shifted
 from gridpath.render import palette
 from gridpath.render.honeycomb import ends_of
+from gridpath.render.numbers import Numbering
 from gridpath.render.palette import Colour, Look
 from gridpath.render.scene import Heat, Scene, Team, shrink, ticks
 from gridpath.render.subject import Box
@@ -35,10 +36,11 @@ class Layout:
     labels: bool
     has_levels: bool
     grid: str = SQUARE  # of the box, or SQUARE if there is no room to shift hexagons
+    numbered: bool = False  # if so, a cell has its mark and then a number
 
     @property
     def shows_edges(self) -> bool:
-        return self.pitch[0] == 2 and (self.grid == SQUARE or self.pitch[1] == 4)
+        return self.pitch[0] == 2 and (self.grid == SQUARE or self.pitch[1] >= 4)
 
     @property
     def shift(self) -> tuple[int, int]:
@@ -85,6 +87,7 @@ class Layout:
 
     def places(self, cells: np.ndarray, nudge: int = 0) -> tuple[np.ndarray, ...]:
         """Return the panel, line and character of each cell, `nudge` characters to the right."""
+        cells = cells.astype(int)
         levels, lines, chars = (cells // (1, *self.covered) * (1, *self.pitch)).T
         if self.grid != SQUARE:
             shifted = is_shifted(self.grid, cells[:, 1], cells[:, 2])
@@ -94,7 +97,7 @@ class Layout:
     @property
     def front(self) -> int:
         """Which of a cell's characters bears its mark."""
-        return (self.pitch[1] - 2) // 2 * self.shows_edges
+        return 0 if self.numbered else (self.pitch[1] - 2) // 2 * self.shows_edges
 
 
 class Digits:
@@ -119,10 +122,10 @@ class Digits:
 class Canvas:
     """With `half_blocks`, a shrunk map is drawn in colour alone, at two pixels to a character."""
 
-    def __init__(self, scene: Scene, layout: Layout, half_blocks: bool) -> None:
-        self.scene, self.layout = scene, layout
+    def __init__(self, scene: Scene, layout: Layout, half_blocks: bool, numbering: Numbering | None = None) -> None:
+        self.scene, self.layout, self.numbering = scene, layout, numbering
         self.half_blocks = half_blocks and layout.block > 0
-        self.digits = [Digits(heat) for heat in scene.heats]
+        self.digits = [] if numbering else [Digits(heat) for heat in scene.heats]
         self._panels = _blank((scene.shape[0], *layout.panel))
         if self.half_blocks:
             self._paint_pixels()
@@ -130,6 +133,8 @@ class Canvas:
             self._paint_cells()
             for look, cells in scene.steps.items():
                 self._put_wide(cells, look)
+            if palette.SQUEEZED in scene.covers:
+                self._mark_squeezes(np.argwhere(scene.covers[palette.SQUEEZED]))
         if layout.shows_edges and layout.grid != SQUARE:
             self._paint_hexagon_edges()
         elif layout.shows_edges:
@@ -138,6 +143,10 @@ class Canvas:
             self._put_wide(cells, look)
         for team in scene.teams:
             self._paint_team(team)
+        if numbering:
+            self._write_numbers(numbering)
+        ends = self.layout.places(scene.blockers[:, 0]), self.layout.places(scene.blockers[:, 1])
+        self._put(tuple(np.add(*ends) // 2 if layout.shows_edges else ends[1]), palette.BLOCKER)
         self._page = self._paged()
 
     def lines(self) -> list[str]:
@@ -159,7 +168,7 @@ class Canvas:
         block = self.layout.block
         pixels = shrink(self.scene.colours(with_edges=True), block)
         for look, cells in self.scene.steps.items():
-            pixels[tuple((cells // (1, block, block)).T)] = look.colour
+            pixels[tuple((cells.astype(int) // (1, block, block)).T)] = look.colour
         self._panels["char"] = UPPER_HALF
         self._panels["ink"] = pixels[:, ::2]
         self._panels["paper"][:, : pixels.shape[1] // 2] = pixels[:, 1::2]
@@ -178,22 +187,24 @@ class Canvas:
             papers = shrink(papers, layout.block)[:, ::2]
 
         # Beside a shading's digits, those of dearer floor would mislead.
-        glyphs = ["." if scene.heats and look.glyph.isdigit() else look.glyph for look in looks]
-        fills = [" " if glyph == "." or glyph.isdigit() else glyph for glyph in glyphs]
+        plain = [(look.fill or ".") if look.glyph.isdigit() else look.glyph for look in looks]
+        glyphs = plain if scene.heats or self.numbering else [look.glyph for look in looks]
+        fills = [glyph.replace(".", " ") for glyph in plain]
         cells = np.empty(kinds.shape, PLACE)
         cells["char"], cells["paper"] = np.array(fills)[kinds], papers
         cells["ink"] = np.array([look.ink for look in looks])[kinds]
         spread = cells.repeat(layout.pitch[0], axis=1).repeat(layout.pitch[1], axis=2)
         fronts = spread[:, :: layout.pitch[0], layout.front :: layout.pitch[1]]
         fronts["char"] = np.array(glyphs)[kinds]
+        for look, where in scene.covers.items():
+            shown = _greatest(where, layout.covered)
+            fronts["char"][shown], fronts["ink"][shown] = look.glyph, look.ink
         for digits in self.digits:
             grades = np.full(scene.shape, -1, np.int8)
             grades[digits.heat.shown] = digits.of(digits.heat.values)
-            for axis, covered in enumerate(layout.covered, 1):
-                grades = np.maximum.reduceat(grades, np.arange(0, grades.shape[axis], covered), axis=axis)
+            grades = _greatest(grades, layout.covered)
             shown = grades >= 0
-            fronts["char"][shown] = grades[shown].astype("U1")
-            fronts["ink"][shown] = np.where(papers[shown] @ (0.3, 0.6, 0.1) < 140, 255, 0)[:, None]
+            fronts["char"][shown], fronts["ink"][shown] = grades[shown].astype("U1"), _ink_on(papers[shown])
         self._lay(spread[:, : layout.panel[0] - layout.shift[0], : layout.panel[1] - layout.shift[1]])
 
     def _lay(self, spread: np.ndarray) -> None:
@@ -239,6 +250,20 @@ class Canvas:
                 panels["char"][at], panels["ink"][at] = glyph, look.ink
                 if look != palette.THIN_WALL:
                     panels["paper"][at] = look.colour
+
+    def _mark_squeezes(self, cells: np.ndarray) -> None:
+        """A step or a digit takes a cell's first character, so this takes the second, or in a narrow cell its place."""
+        is_narrow = self.numbering is not None or self.layout.pitch[1] - self.layout.shows_edges < 2
+        fronts = self._panels["char"][self.layout.places(cells)]
+        self._put(self.layout.places(cells[fronts != palette.SQUEEZED.glyph], int(not is_narrow)), palette.SQUEEZED)
+
+    def _write_numbers(self, numbering: Numbering) -> None:
+        texts, front = np.char.ljust(numbering.texts, numbering.widest), self.layout.places(numbering.places)
+        chars = self._panels["char"]
+        chars[front] = np.where(chars[front] == ".", " ", chars[front])  # or it would read as a decimal point
+        for nudge, column in enumerate(texts.astype(f"U{numbering.widest}")[:, None].view("U1").T, 1):
+            at = self.layout.places(numbering.places, nudge)
+            chars[at], self._panels["ink"][at] = column, _ink_on(self._panels["paper"][at])
 
     def _paint_team(self, team: Team) -> None:
         """Cover each body with "@", and the name's first letter if a cell has room for it."""
@@ -301,6 +326,17 @@ def _blank(shape: tuple[int, ...]) -> np.ndarray:
     places = np.empty(shape, PLACE)
     places["char"], places["ink"], places["paper"] = " ", UNCOLOURED, UNCOLOURED
     return places
+
+
+def _ink_on(papers: np.ndarray) -> np.ndarray:
+    return np.where(papers @ (0.3, 0.6, 0.1) < 140, 255, 0)[:, None]
+
+
+def _greatest(values: np.ndarray, block: tuple[int, int]) -> np.ndarray:
+    """Return the greatest value in each block of rows and columns."""
+    for axis, side in enumerate(block, 1):
+        values = np.maximum.reduceat(values, np.arange(0, values.shape[axis], side), axis=axis)
+    return values
 
 
 def _commonest(kinds: np.ndarray, kind_count: int, block: tuple[int, int]) -> np.ndarray:

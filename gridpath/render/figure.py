@@ -6,9 +6,11 @@ import numpy as np
 
 from gridpath.model.checking import flag
 from gridpath.model.errors import InvalidTypeError, require
+from gridpath.render import palette
+from gridpath.render.backdrop import art_of_levels
 from gridpath.render.key import Key
 from gridpath.render.scene import Scene
-from gridpath.render.sheet import Label, Lines, Mark, Polygons, Sheet, Tile
+from gridpath.render.sheet import Label, Lines, Mark, Numbers, Polygons, Sheet, Tile
 from gridpath.render.subject import gather
 
 RASTER_SIZE = 1024
@@ -18,11 +20,19 @@ KEY_LABEL = "gridpath key"
 AS_TYPED = {"parse_math": False, "usetex": False}  # or a "$" in a name would start a formula
 
 
-def plot(thing: object, *overlays: object, ax: Any = None, window: object = None, labels: bool = True) -> Any:
+def plot(
+    thing: object,
+    *overlays: object,
+    ax: Any = None,
+    window: object = None,
+    labels: bool = True,
+    numbers: bool = False,
+    art: Any = None,
+) -> Any:
     """Draw on the matplotlib axes `ax`, or on those of a new figure, and return them.
 
-    The arguments are those of `draw`. x is the column and y the row, as in `imshow`, so `ax.plot(col, row, "o")` marks
-    a cell. With several levels that holds for the first, and the others stand beside it. A shifted hexagon lies
+    The arguments are those of `to_png`. x is the column and y the row, as in `imshow`, so `ax.plot(col, row, "o")`
+    marks a cell. With several levels that holds for the first, and the others stand beside it. A shifted hexagon lies
     half a column or row further on.
 
     Needs the `plot` extra. Raises `GridpathError` as `draw` does.
@@ -32,7 +42,7 @@ def plot(thing: object, *overlays: object, ax: Any = None, window: object = None
         raise InvalidTypeError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.")
     subject = gather((thing, *overlays))
     scene = Scene(subject, subject.box(window))
-    sheet = Sheet(scene, RASTER_SIZE)
+    sheet = Sheet(scene, RASTER_SIZE, art_of_levels(art, subject.world), flag(numbers, "numbers"))
     if ax is None:
         _, ax = _matplotlib("pyplot").subplots(figsize=(10, 6), layout="compressed")
 
@@ -49,16 +59,16 @@ def plot(thing: object, *overlays: object, ax: Any = None, window: object = None
         return ax
     for index, axis in enumerate((ax.xaxis, ax.yaxis)):
         ruler = sheet.ruler(index, TEXT_POINTS / points_per_pixel)
-        places, numbers = [origin[index] + at / sheet.spacing[index] for at, _ in ruler], [text for _, text in ruler]
-        axis.set_ticks(places, numbers, size=TEXT_POINTS)
-    _add_key(ax, scene, sheet.width * points_per_pixel)
+        places, texts = [origin[index] + at / sheet.spacing[index] for at, _ in ruler], [text for _, text in ruler]
+        axis.set_ticks(places, texts, size=TEXT_POINTS)
+    _add_key(ax, sheet, sheet.width * points_per_pixel)
     return ax
 
 
-def _add_key(ax: Any, scene: Scene, width_in_points: float) -> None:
+def _add_key(ax: Any, sheet: Sheet, width_in_points: float) -> None:
     """Hang the key under the map, on axes of its own that keep their size in points, as text does."""
     em, points_per_pixel, transforms = KEY_TEXT_PIXELS, TEXT_POINTS / KEY_TEXT_PIXELS, _matplotlib("transforms")
-    key = Key(scene, _length, em, top=3 * em, width=round(width_in_points / points_per_pixel))
+    key = Key(sheet, _length, em, top=3 * em, width=round(width_in_points / points_per_pixel))
     scale = transforms.Affine2D().scale(points_per_pixel / 72) + ax.figure.dpi_scale_trans
     under = scale + transforms.ScaledTranslation(0, 0, ax.transAxes)
     for earlier in [child for child in ax.child_axes if child.get_label() == KEY_LABEL]:
@@ -92,8 +102,21 @@ def _paint(ax: Any, marks: list[Mark], points_per_pixel: float, transform: Any) 
             (x, y), (height, width, _) = mark.at, mark.pixels.shape
             (left, top), (right, bottom) = (transform - ax.transData).transform([(x, y), (x + width, y + height)])
             ax.imshow(mark.pixels, extent=(left, right, bottom, top))
+        elif isinstance(mark, Numbers):
+            _add_numbers(ax, mark, points_per_pixel, transform=transform, zorder=1 + order / len(marks))
         else:  # under 2, where lines that the caller adds go
             _add(ax, mark, points_per_pixel, transform=transform, zorder=1 + order / len(marks))
+
+
+def _add_numbers(ax: Any, mark: Numbers, points_per_pixel: float, **placing: Any) -> None:
+    """Draw them as outlines, which is faster than a text for each, and grows with the cells when one zooms in."""
+    glyphs = _matplotlib("textpath").TextPath((0, 0), mark.text, size=0.9 * mark.size, usetex=False)
+    inked = glyphs.vertices[glyphs.codes != glyphs.CLOSEPOLY]
+    outline = (glyphs.vertices - (inked.min(axis=0) + inked.max(axis=0)) / 2) * (1, -1)
+    corners, codes = (mark.centres[:, None] + outline).reshape(-1, 2), np.tile(glyphs.codes, len(mark.centres))
+    paths, rim = [_matplotlib("path").Path(corners, codes)], 0.26 * mark.size * points_per_pixel
+    for look in ({"color": "white", "linewidths": rim, "joinstyle": "round"}, {"color": _unit(palette.INK), "lw": 0}):
+        ax.add_collection(_matplotlib("collections").PathCollection(paths, **look, **placing), autolim=False)
 
 
 def _add(ax: Any, mark: Lines | Polygons | Label, points_per_pixel: float, **placing: Any) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from gridpath.render import palette
 from gridpath.render.figures import texture
 from gridpath.render.names import number
-from gridpath.render.scene import Heat, Scene
-from gridpath.render.sheet import Label, Lines, Mark, Tile, symbols
+from gridpath.render.scene import Heat
+from gridpath.render.sheet import Label, Lines, Mark, Sheet, Tile, symbols
 
 LEAST_WIDTH = 30  # in heights of the text
 
@@ -16,12 +16,13 @@ LEAST_WIDTH = 30  # in heights of the text
 class Key:
     """`length(text, size)` measures in the painter's font, and `em` is the text's size. A long entry widens the key."""
 
-    def __init__(self, scene: Scene, length: Callable[[str, float], float], em: int, top: int, width: int) -> None:
+    def __init__(self, sheet: Sheet, length: Callable[[str, float], float], em: int, top: int, width: int) -> None:
+        scene = sheet.scene
         self.marks: list[Mark] = []
         self.width, self.bottom = max(width, LEAST_WIDTH * em), top
         self._length, self._em, side = length, em, round(1.5 * em)
         self._x = self.width  # no room left, so that the first entry starts a line
-        for look in [*scene.terrain_key(), *scene.edges]:
+        for look in [*scene.terrain_key(), *scene.edges, *scene.covers]:
             x, y = self._entry(side, look.label)
             self.marks.append(Tile(_swatch(look, side), (x, y - side // 2)))
         self._x = self.width
@@ -31,11 +32,11 @@ class Key:
             x, y = self._entry(2 * em, look.label)
             self.marks.append(Lines([np.array([[x, y], [x + 2 * em, y]])], look.colour, 0.25 * em))
             self.marks += [symbols(look, np.array([[x + em, y]]), 0.45 * em)] if look.figure else []
-        for look in [*scene.symbols, *(team.look for team in scene.teams)]:
+        for look in [*scene.symbols, *[palette.BLOCKER][: len(scene.blockers)], *(team.look for team in scene.teams)]:
             x, y = self._entry(side, look.label)
             self.marks.append(symbols(look, np.array([[x + side / 2, y]]), 0.55 * em))
-        if extent := scene.extent():
-            self._entry(0, extent)
+        for note in sheet.notes:
+            self._entry(0, note)
 
     def _add_colour_bar(self, heat: Heat) -> None:
         em, varies = self._em, heat.most > heat.least

@@ -28,12 +28,14 @@ class Look:
     figure: str | None = None  # the name of a texture for terrain, or of a shape for a mark
     ink: Colour = INK  # of the glyph and the texture
     opacity: float = 1  # below 1, what lies under it shows through
+    fill: str = ""  # the terminal's character for the rest of the cell, where `glyph` is the digit of a cost
 
 
 # Ground, by the modes that a cell admits. The characters are those of the default legend.
 WALL = Look("wall", "#", rgb(0x3F4650), ink=rgb(0x59616D))
 FLOOR = Look("floor", ".", rgb(0xF3EFE4), ink=rgb(0xA39C88))
 DEAREST_FLOOR = Look("dearer floor", "9", rgb(0xA89B78), ink=rgb(0x564C33))
+GROUND_OVER_ART = 0.3  # the opacity of all but plain floor, which leaves the art as it is
 LADDER = Look("foot of a climb", "L", FLOOR.colour, "rungs", rgb(0x7A6A55))
 GROUND_OF_MODE = {  # a cell takes the look of the first of these modes that it admits
     "swim": Look("water", "~", rgb(0xA9D4F0), "waves", rgb(0x4A90C4)),
@@ -53,6 +55,11 @@ TAGS = {
 }
 DANGER = Look("danger", "^", rgb(0xE0457B), "stripes", rgb(0xB0184F), 0.25)
 
+# What results lay over cells.
+BODY = Look("its body", "b", rgb(0xF08A2C), opacity=0.33)
+SQUEEZED = Look("squeezed", "q", rgb(0xC2185B), "jaws", rgb(0x7A0C37), 0.3)
+SEARCHED = Look("searched", "-", rgb(0x2FA8C8), opacity=0.38)
+
 THIN_WALL = Look("thin wall", "|", INK, "bar")
 CLOSED_DOOR = Look("closed thin door", "+", rgb(0xB9770E), "slab")
 OPEN_DOOR = Look("open thin door", "'", rgb(0xB9770E), "posts")
@@ -68,6 +75,8 @@ OVERHEAD = {
 
 START = Look("start", "S", WHITE, "circle")
 END = Look("end", "E", INK, "star", WHITE)
+REST = Look("end of a move", "M", INK, "circle", WHITE)
+BLOCKER = Look("in the way", "X", rgb(0xE01B24), "cross", WHITE)
 UP = Look("goes up", "<", WHITE, "up")
 DOWN = Look("goes down", ">", WHITE, "down")
 LINK = Look("link", "O", rgb(0x6F4CA8), "burst", WHITE)
@@ -98,7 +107,7 @@ Ramp = tuple[Colour, ...]
 # Each ramp darkens steadily, so that it reads in grey too.
 COST_RAMP: Ramp = tuple(map(rgb, (0xFBEE6A, 0x9BDB84, 0x4DB8AE, 0x5A88CC, 0x7A55B8)))
 COUNT_RAMP: Ramp = tuple(map(rgb, (0xFDD58A, 0xF5925A, 0xD9567B, 0x8C3596)))
-RAMP_OPACITY = 0.72
+RAMP_OPACITY, RAMP_OPACITY_OVER_ART = 0.72, 0.5
 
 
 def shades(ramp: Ramp, steps: int) -> np.ndarray:
@@ -129,7 +138,7 @@ def mode_looks(modes: list[str]) -> list[Look]:
             return Look(mode, glyph, rgb(code), shape, WHITE)
         turn = next(turns)
         shape = _spare(["pentagon", "plus", "hexagon"], turn)
-        return Look(short_name(mode), _spare("abghikmqz", turn), _spare(_SPARE_COLOURS, turn + 1), shape, WHITE)
+        return Look(short_name(mode), _spare("aghikmz", turn), _spare(_SPARE_COLOURS, turn + 1), shape, WHITE)
 
     return [look(mode) for mode in modes]
 
@@ -144,13 +153,17 @@ def own_terrain_look(name: str, turn: int) -> Look:
     return Look(short_name(name), _spare('"&=;!$?', turn), colour, _spare(_SPARE_TEXTURES, turn), colour, 0.25)
 
 
-def floor_looks(dearer_label: str) -> list[Look]:
-    """Return nine looks, from the cheapest floor to the dearest."""
-    colours = shades((FLOOR.colour, DEAREST_FLOOR.colour), 256)[
+def graded_looks(cheapest: Look, dearer_label: str) -> list[Look]:
+    """Return nine looks for a kind of ground, from its cheapest cells to its dearest."""
+    dearest = DEAREST_FLOOR
+    if cheapest != FLOOR:
+        colour = blend(np.array(cheapest.colour), INK, 0.5).tolist()
+        dearest = replace(cheapest, colour=tuple(colour), ink=INK, fill=cheapest.glyph)
+    colours = shades((cheapest.colour, dearest.colour), 256)[
         np.rint(np.log(range(2, 10)) / np.log(9) * 255).astype(int)
     ]
     dearer = [
-        replace(DEAREST_FLOOR, label=dearer_label, glyph=str(digit), colour=tuple(colour))
+        replace(dearest, label=dearer_label, glyph=str(digit), colour=tuple(colour))
         for digit, colour in enumerate(colours.tolist(), 2)
     ]
-    return [FLOOR, *dearer]
+    return [cheapest, *dearer]

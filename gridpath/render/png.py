@@ -12,9 +12,10 @@ from gridpath.formats.files import PathLike, as_path, replacing
 from gridpath.model.checking import flag, whole
 from gridpath.model.errors import MissingExtraError, require
 from gridpath.render import palette
+from gridpath.render.backdrop import art_of_levels
 from gridpath.render.key import Key
 from gridpath.render.scene import Scene
-from gridpath.render.sheet import Label, Lines, Mark, Polygons, Sheet, Tile
+from gridpath.render.sheet import Label, Lines, Mark, Numbers, Polygons, Sheet, Tile
 from gridpath.render.subject import gather
 
 SMALLEST, DEFAULT_SIZE, LARGEST = 64, 2048, 8192
@@ -25,29 +26,47 @@ SYSTEM_FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf")  # Pillow's 
 ANCHORS = {"left": "lm", "center": "mm", "right": "rm"}
 
 
+class Png(bytes):
+    """The bytes of a PNG file, which a notebook shows as the picture."""
+
+    __slots__ = ()
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self)
+
+    def __repr__(self) -> str:
+        return f"<PNG of {len(self):,} bytes>"
+
+
 def to_png(
     thing: object,
     *overlays: object,
     path: PathLike | None = None,
     window: object = None,
     labels: bool = True,
+    numbers: bool = False,
+    art: Any = None,
     size: int = DEFAULT_SIZE,
 ) -> bytes:
     """Return a picture as the bytes of a PNG file, and write them to `path` if that is given.
 
-    The arguments are those of `draw`. The cells take at most `size` pixels along the longer side, and 32 pixels each;
-    a map with more cells than that is shrunk. The numbers and the key come on top.
+    The arguments are those of `draw`. The cells take at most `size` pixels along the longer side, and 32 pixels each,
+    or 72 with `art` or `numbers`; a map with more cells than that is shrunk. The rulers and the key come on top.
+
+    `art` is a picture of the whole map to draw over: anything that `load_art` takes or gives. For a map with levels it
+    is a list, with `None` for a level that has none.
 
     Needs the `images` extra. Raises `GridpathError` as `draw` does, and `FileAccessError` if `path` cannot be
     written or holds something other than a PNG. The old file is then untouched.
     """
     subject = gather((thing, *overlays))
-    sheet = Sheet(Scene(subject, subject.box(window)), whole(size, "size", SMALLEST, LARGEST))
+    size, numbers = whole(size, "size", SMALLEST, LARGEST), flag(numbers, "numbers")
+    sheet = Sheet(Scene(subject, subject.box(window)), size, art_of_levels(art, subject.world), numbers)
     buffer = io.BytesIO()
     _image(sheet, flag(labels, "labels")).save(buffer, "PNG", compress_level=3)
     if path is not None:
         _write(as_path(path), buffer.getvalue())
-    return buffer.getvalue()
+    return Png(buffer.getvalue())
 
 
 def _write(path: Path, picture: bytes) -> None:
@@ -61,7 +80,7 @@ def _write(path: Path, picture: bytes) -> None:
 
 def notebook_png(thing: object) -> bytes | None:
     """Return a PNG for a notebook, or `None`, which makes it show text, without Pillow or a world to draw on."""
-    if getattr(thing, "world", thing) is None:
+    if all(getattr(item, "world", item) is None for item in (thing if isinstance(thing, list) else [thing])):
         return None
     try:
         return to_png(thing, size=NOTEBOOK_SIZE)
@@ -100,7 +119,7 @@ def _image(sheet: Sheet, labels: bool) -> Any:
     left, top, right, bottom = 0, 2 * em if sheet.scene.has_levels else em * labels, sheet.width, sheet.height
     if labels:
         rows, cols, small = sheet.ruler(1, em), sheet.ruler(0, em), 0.85 * em
-        key = Key(sheet.scene, _length, em, top=bottom + 2 * em, width=right)
+        key = Key(sheet, _length, em, top=bottom + 2 * em, width=right)
         marks += [Label(text, (-0.4 * em, y), small, palette.FAINT_INK, "right") for y, text in rows]
         marks += [Label(text, (x, bottom + 0.8 * em), small, palette.FAINT_INK) for x, text in cols]
         marks += key.marks
@@ -112,6 +131,15 @@ def _image(sheet: Sheet, labels: bool) -> Any:
     for mark in marks:
         _paint(image, pen, mark, np.array([left, top]), zoom)
     return image.reduce(zoom)
+
+
+def _stamp(text: str, size: int) -> Any:
+    """Return a number as a picture, since pasting that is faster than typesetting it again."""
+    text, font = _typeset(text, size)
+    stamp = _pillow("Image").new("RGBA", (round(font.getlength(text)) + size, 2 * size), (*palette.WHITE, 0))
+    middle, halo = (stamp.width / 2, size), max(round(0.13 * size), 1)
+    _pillow("ImageDraw").Draw(stamp).text(middle, text, palette.INK, font, "mm", stroke_width=halo, stroke_fill="white")
+    return stamp
 
 
 def _paint(image: Any, pen: Any, mark: Mark, origin: np.ndarray, zoom: int) -> None:
@@ -134,6 +162,10 @@ def _paint(image: Any, pen: Any, mark: Mark, origin: np.ndarray, zoom: int) -> N
         for outer, inner in zip(middles + spokes * (1 + growth), middles + spokes * (1 - growth), strict=True):
             pen.polygon(flat(outer), mark.outline)
             pen.polygon(flat(inner), mark.colour)
+    elif isinstance(mark, Numbers):
+        stamp = _stamp(mark.text, round(mark.size * zoom))
+        for corner in np.rint((mark.centres + origin) * zoom - np.divide(stamp.size, 2)).astype(int).tolist():
+            image.paste(stamp, tuple(corner), stamp)
     else:
         text, font = _typeset(mark.text, mark.size * zoom)
         halo = round(0.16 * mark.size * zoom) if mark.halo else 0

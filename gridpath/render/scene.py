@@ -9,7 +9,7 @@ import numpy as np
 
 from gridpath.model import World
 from gridpath.model.layouts import SQUARE, layout_from
-from gridpath.render import palette, terrain
+from gridpath.render import bodies, palette, terrain
 from gridpath.render.names import short_name
 from gridpath.render.palette import Look
 from gridpath.render.subject import Box, Shading, Subject, with_level
@@ -27,6 +27,8 @@ class Heat:
     values: np.ndarray  # of the shown cells only
     least: float
     most: float
+    numbers: np.ndarray  # to write on the shown cells
+    numbers_label: str
 
     def colours(self) -> np.ndarray:
         # Halved, because the span of two finite floats may not be finite.
@@ -48,38 +50,57 @@ class Scene:
         self.box, self.shape = box, box.shape
         self.world_shape, self.has_levels = subject.whole.shape, len(world.shape) == 3
         self.grid = layout_from(world.rules.grid, *box.low[1:].tolist())
-        self.planes = terrain.planes(world, box)
+        modes = subject.modes.union(*(route.modes for route in subject.routes))
+        self.ground, self._over_ground = terrain.planes(world, box, modes)
+        self.planes = [self.ground, *self._over_ground]
+        self.covers = {look: part for look, mask in subject.covers.items() if (part := box.cut(mask)).any()}
         self.heats = [heat for heat in map(self._heat, subject.shadings) if heat]
         self.teams = self._teams(world.creatures.values())
         self.route_count = len(subject.routes)
+        # Routes and symbols are at the middle of a body, so those of a large creature may lie between cells.
         # For each mode, the unbroken runs of cells that routes take in it, each on one level.
         self.trails: dict[Look, list[np.ndarray]] = {}
         # For each mode, the cells that routes enter in it.
         self.steps: dict[Look, np.ndarray] = {}
         # Cells that bear a symbol, lowest first.
         self.symbols: dict[Look, np.ndarray] = {}
+        # Where routes go, and what they have cost by then.
+        self.running_costs = np.zeros((0, 3)), np.zeros(0)
+        # The middle and the span of each large body at the end of a route.
+        self.large_ends = np.zeros((0, 3)), np.zeros(0)
 
         links = self._pairs(world.links)
         self._add_symbols(palette.LINK, links.reshape(-1, 3))
         self.links = self._inside(links)
         self._add_routes(subject.routes)
-        if subject.starts:
-            self._add_starts(with_level(np.array(subject.starts)))
+        for look, places in ((palette.START, subject.starts), (palette.END, subject.goals)):
+            if places:
+                cells, spans = map(np.array, zip(*places, strict=True))
+                self._add_unless_taken(look, with_level(cells), spans)
+        self.blockers = self._inside(self._pairs(subject.blockers))
         # Thin walls and doors, each as its level and twice its (row, col): an odd number lies between two cells.
         self.edges = self._edges(world)
 
-    def colours(self, *, with_edges: bool) -> np.ndarray:
-        """Return each cell's colour. `with_edges` darkens cells beside thin walls, for when those cannot be drawn."""
-        ground, *covers = self.planes
-        colours = np.array([look.colour for look in ground.looks], np.uint8).take(ground.kinds, axis=0)
-        for plane in covers:
+    def colours(self, *, with_edges: bool, art: palette.Colour | None = None) -> np.ndarray:
+        """Return each cell's colour, or what it makes of `art` of one colour.
+
+        `with_edges` darkens cells beside thin walls, for when those cannot be drawn.
+        """
+        shades = np.array([look.colour for look in self.ground.looks], np.uint8)
+        if art is not None:
+            opacities = [[palette.GROUND_OVER_ART * (look != palette.FLOOR)] for look in self.ground.looks]
+            shades = palette.blend(np.array(art), shades, np.array(opacities))
+        colours = shades.take(self.ground.kinds, axis=0)
+        for plane in self._over_ground:
             for kind, look in plane.used():
                 where = plane.kinds == kind
                 colours[where] = palette.blend(colours[where], look.colour, look.opacity)
-        flat = colours.reshape(-1, 3)
+        flat, opacity = colours.reshape(-1, 3), palette.RAMP_OPACITY if art is None else palette.RAMP_OPACITY_OVER_ART
         for heat in self.heats:
             indexes = np.flatnonzero(heat.shown)
-            flat[indexes] = palette.blend(flat.take(indexes, axis=0), heat.colours(), palette.RAMP_OPACITY)
+            flat[indexes] = palette.blend(flat.take(indexes, axis=0), heat.colours(), opacity)
+        for look, where in self.covers.items():
+            colours[where] = palette.blend(colours[where], look.colour, look.opacity)
         if with_edges:
             for look, places in self.edges.items():
                 beside = tuple((places // (1, 2, 2)).T)
@@ -110,11 +131,12 @@ class Scene:
 
     def _heat(self, shading: Shading) -> Heat | None:
         # Threat ranges cover walls too, but a tinted wall would pass for floor.
-        shown = self.box.cut(shading.shown) & (self.planes[0].kinds != terrain.NOTHING)
+        shown = self.box.cut(shading.shown) & (self.ground.kinds != terrain.NOTHING)
         values = self.box.cut(shading.values)[shown].astype(float)
         if not values.size:
             return None
-        return Heat(shading.label, shading.ramp, shown, values, float(values.min()), float(values.max()))
+        numbers = (values, shading.label) if shading.costs is None else (self.box.cut(shading.costs)[shown], "cost")
+        return Heat(shading.label, shading.ramp, shown, values, float(values.min()), float(values.max()), *numbers)
 
     def _teams(self, creatures: Iterable[Any]) -> list[Team]:
         # Looks go by the order in the whole world, so that a team keeps its look in every window.
@@ -146,7 +168,9 @@ class Scene:
         names = list(dict.fromkeys(chain.from_iterable(route.modes for route in routes)))
         numbers = {name: index for index, name in enumerate(names)}
         modes = np.fromiter(map(numbers.get, chain.from_iterable(route.modes for route in routes)), int, len(origins))
-        seen, local = self.box.holds(cells), cells - self.box.low
+        spans = np.concatenate([route.spans for route in routes])
+        places = bodies.middles(cells, spans)
+        seen, local = self.box.holds(places), places - self.box.low
         rises = cells[origins + 1, 0] - cells[origins, 0]
 
         for mode, look in enumerate(palette.mode_looks(names)):
@@ -156,16 +180,24 @@ class Scene:
                 drawn = origins[entering & seen[origins] & (rises == 0)]
                 runs = np.split(drawn, np.flatnonzero(np.diff(drawn) != 1) + 1)
                 self.trails[look] = [local[run[0] : run[-1] + 2] for run in runs if run.size]
-        self._add_symbols(palette.UP, cells[origins[rises > 0]])
-        self._add_symbols(palette.DOWN, cells[origins[rises < 0]])
-        self._add_starts(cells[firsts])
-        self._add_symbols(palette.END, cells[lasts])
+        entered, large = origins[seen[origins + 1]] + 1, lasts[seen[lasts] & (spans[lasts] > 1)]
+        self.running_costs = local[entered], np.concatenate([route.costs for route in routes])[entered]
+        self.large_ends = local[large], spans[large]
+        self._add_symbols(palette.UP, places[origins[rises > 0]])
+        self._add_symbols(palette.DOWN, places[origins[rises < 0]])
+        # A move of a plan stops short, and the next sets out from there.
+        goes_on = np.array([not route.complete for route in routes])
+        goes_on &= np.append((cells[lasts[:-1]] == cells[firsts[1:]]).all(axis=1), False)
+        starts = firsts[~np.roll(goes_on, 1)]
+        self._add_unless_taken(palette.START, cells[starts], spans[starts])
+        self._add_symbols(palette.REST, places[lasts[goes_on]])
+        self._add_symbols(palette.END, places[lasts[~goes_on]])
 
-    def _add_starts(self, cells: np.ndarray) -> None:
-        """A creature that stands on a start marks it well enough."""
+    def _add_unless_taken(self, look: Look, cells: np.ndarray, spans: np.ndarray) -> None:
+        """A creature that stands on a start or a goal marks it well enough."""
         taken = np.concatenate([cells[:0], *(team.cells + self.box.low for team in self.teams)])
-        starts, taken = (np.ravel_multi_index(tuple(part.T), self.world_shape) for part in (cells, taken))
-        self._add_symbols(palette.START, cells[~np.isin(starts, taken)])
+        own, taken = (np.ravel_multi_index(tuple(part.T), self.world_shape) for part in (cells, taken))
+        self._add_symbols(look, bodies.middles(cells, spans)[~np.isin(own, taken)])
 
     def _add_symbols(self, look: Look, cells: np.ndarray) -> None:
         seen = cells[self.box.holds(cells)] - self.box.low

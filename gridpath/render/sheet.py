@@ -1,24 +1,31 @@
 """Lays a scene out as a picture: a raster of terrain, and the marks over it. Positions are (x, y) in its pixels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+from gridpath.formats.art import Art
 from gridpath.model.layouts import SQUARE
 from gridpath.render import palette
+from gridpath.render.backdrop import backdrop
 from gridpath.render.figures import SHAPES, texture
 from gridpath.render.honeycomb import SIDE, Honeycomb, ends_of
+from gridpath.render.numbers import numbering
 from gridpath.render.palette import Colour, Look
 from gridpath.render.scene import Scene, Team, shrink, ticks
 
 LARGEST_CELL = 32  # pixels
+LARGEST_DETAILED_CELL = 72  # with art or numbers
+LEAST_NUMBERED_CELL = 16
 LEAST_TEXTURED_CELL = 8
 LEAST_EDGED_CELL = 4  # smaller hexagons are drawn as squares, too
 LEAST_GRIDDED_CELL = 12
 MOST_NAMED_CREATURES = 30
 MANY_ROUTES = 50  # more than this are drawn thinner
+FRAME = np.array([(0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (0, -1)]) / 2  # the outline of a body of span 1
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,16 @@ class Tile:
     at: tuple[int, int]  # of the top left corner
 
 
-Mark = Lines | Polygons | Label | Tile
+@dataclass(frozen=True)
+class Numbers:
+    """One text in many places, in ink with a white rim."""
+
+    text: str
+    centres: np.ndarray
+    size: float
+
+
+Mark = Lines | Polygons | Label | Tile | Numbers
 
 
 def symbols(look: Look, centres: np.ndarray, radius: np.ndarray | float) -> Polygons:
@@ -64,15 +80,16 @@ def symbols(look: Look, centres: np.ndarray, radius: np.ndarray | float) -> Poly
 
 
 class Sheet:
-    """The levels of a scene side by side, in about `size` pixels along the longer side."""
+    """The levels of a scene side by side, in about `size` pixels along the longer side. `art` is for each level."""
 
-    def __init__(self, scene: Scene, size: int) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, size: int, art: Sequence[Art | None], numbers: bool) -> None:
+        self.scene, self._art = scene, art[scene.box.low[0] : scene.box.high[0]]
+        largest = LARGEST_DETAILED_CELL if numbers or any(self._art) else LARGEST_CELL
         levels, rows, cols = scene.shape
         # One row of levels reads best, so they wrap only when that makes the cells larger.
         self._across = max(range(levels, 0, -1), key=lambda across: min(self._room(across, size), 0.6 * LARGEST_CELL))
         room = self._room(self._across, size)
-        self._pixels, self._block = min(max(int(room), 1), LARGEST_CELL), math.ceil(1 / room)
+        self._pixels, self._block = min(max(int(room), 1), largest), math.ceil(1 / room)
         self._honeycomb = None
         if scene.grid != SQUARE and self._pixels >= LEAST_EDGED_CELL:
             self._pixels &= ~1
@@ -85,11 +102,17 @@ class Sheet:
             self.spacing, self.first = self._honeycomb.spacing, self._honeycomb.first
             self._panel = self._honeycomb.size(rows, cols)
         grid = np.array([self._across, -(-levels // self._across)])
-        self.text_size = max(13, int((self._panel * grid).max() / 75))
+        self.text_size = max(13, int((self._panel * grid).max() / 75), int(self.cell / 4))
         self._stride = self._panel + np.array([2, 3]) * self.text_size
         self.width, self.height = (self._stride * (grid - 1) + self._panel).tolist()
         # Marks are as large as a cell, unless that would be too small to see.
         self._unit = max(self.cell, self.text_size * (0.8 if scene.route_count <= MANY_ROUTES else 0.25))
+        self._numbering = numbering(scene) if numbers and self.cell >= LEAST_NUMBERED_CELL else None
+        self.notes = [note for note in [scene.extent()] if note]  # for the key
+        if numbers and not self._numbering:
+            self.notes.append("too small for numbers: draw a window of the map")
+        elif self._numbering and len(self._numbering.texts):
+            self.notes.append(f"numbers: {self._numbering.label}")
 
     def _room(self, across: int, size: int) -> float:
         levels, rows, cols = self.scene.shape
@@ -102,7 +125,7 @@ class Sheet:
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
         if self._honeycomb:
-            return self._honeycomb.centres(cells)
+            return self._honeycomb.centres(cells.astype(int))
         return self._corners(cells[..., 0]) + (cells[..., :0:-1] + 0.5) * self.cell
 
     def ruler(self, axis: int, text_size: float) -> list[tuple[float, str]]:
@@ -116,11 +139,31 @@ class Sheet:
         ]
 
     def _raster(self) -> np.ndarray:
-        """Return the terrain, shadings and thin walls as height × width × 3 bytes."""
+        """Return the art, terrain, shadings and thin walls as height × width × 3 bytes."""
+        panels = [*self._panels(None)] if not all(self._art) else [np.empty(0)] * len(self._art)
+        if any(self._art):
+            # All painting is blending, so what it makes of black and of white says what it makes of any pixel.
+            darkest, lightest = self._panels((0, 0, 0)), self._panels(palette.WHITE)
+            for level, art in enumerate(self._art):
+                if art:
+                    through = np.multiply(lightest[level] - darkest[level], self._backdrop(art), dtype=np.uint16)
+                    panels[level] = darkest[level] + (through // 255).astype(np.uint8)
+        image = np.full((self.height, self.width, 3), 255, np.uint8)
+        for panel, (left, top) in zip(panels, self._corners(np.arange(len(panels))), strict=True):
+            image[top : top + panel.shape[0], left : left + panel.shape[1]] = panel
+        return image
+
+    def _backdrop(self, art: Art) -> np.ndarray:
+        _, rows, cols = self.scene.world_shape
+        whole = self._honeycomb.size(rows, cols) if self._honeycomb else np.array([cols, rows]) * self.cell
+        return backdrop(art, whole, self.scene.box.low[:0:-1] * self.spacing, self._panel)
+
+    def _panels(self, art: Colour | None) -> np.ndarray:
+        """Return the pixels of each level, with no art or over art of one colour."""
         scene, pixels = self.scene, self._pixels
-        colours = scene.colours(with_edges=pixels < LEAST_EDGED_CELL)
+        colours = scene.colours(with_edges=pixels < LEAST_EDGED_CELL, art=art)
         if self._honeycomb:
-            return self._hexagons(self._honeycomb, colours[0])
+            return self._hexagons(self._honeycomb, colours[0])[None]
         panels = shrink(colours, self._block) if self._block > 1 else colours
         if pixels > 1:
             panels = panels.repeat(pixels, axis=2).repeat(pixels, axis=1)
@@ -132,18 +175,16 @@ class Sheet:
         if pixels >= LEAST_EDGED_CELL:
             for look, places in scene.edges.items():
                 self._stamp_edges(panels, look, places)
-
-        image = np.full((self.height, self.width, 3), 255, np.uint8)
-        for panel, (left, top) in zip(panels, self._corners(np.arange(len(panels))), strict=True):
-            image[top : top + panel.shape[0], left : left + panel.shape[1]] = panel
-        return image
+        return panels
 
     def _textured(self) -> Iterator[tuple[np.ndarray, str, Colour]]:
         """Yield the cells that have each texture, if they are large enough to show it."""
-        for plane in self.scene.planes if self._pixels >= LEAST_TEXTURED_CELL else ():
-            for kind, look in plane.used():
-                if look.figure:
-                    yield np.argwhere(plane.kinds == kind), look.figure, look.ink
+        if self._pixels < LEAST_TEXTURED_CELL:
+            return
+        terrain = ((look, plane.kinds == kind) for plane in self.scene.planes for kind, look in plane.used())
+        for look, where in chain(terrain, self.scene.covers.items()):
+            if look.figure:
+                yield np.argwhere(where), look.figure, look.ink
 
     def _hexagons(self, honeycomb: Honeycomb, colours: np.ndarray) -> np.ndarray:
         image, pixels = honeycomb.paint(colours, outlined=self._pixels >= LEAST_GRIDDED_CELL), self._pixels
@@ -175,6 +216,9 @@ class Sheet:
         marks.append(Lines(list(self.centres(scene.links)), palette.LINK.colour, unit * 0.04))
         trails = {look: [self._trail(run) for run in runs] for look, runs in scene.trails.items()}
         width = max(unit * 0.13, 1.5 if scene.route_count > MANY_ROUTES else 2.5)
+        middles, spans = scene.large_ends
+        frames = list(self.centres(middles)[:, None] + FRAME * (spans[:, None, None] - 0.12) * self.cell)
+        marks += [Lines(frames, palette.WHITE, width * 0.9), Lines(frames, palette.INK, width * 0.45)]
         marks += [Lines(paths, palette.WHITE, width * 1.7) for paths in trails.values()]
         marks += [Lines(paths, look.colour, width) for look, paths in trails.items()]
         for look, cells in scene.steps.items():
@@ -187,11 +231,25 @@ class Sheet:
             )
         named = sum(len(team.names) for team in scene.teams) <= MOST_NAMED_CREATURES
         tokens = [mark for team in scene.teams for mark in self._tokens(team, named)]
-        marks += sorted(tokens, key=lambda mark: isinstance(mark, Label))
+        marks += [mark for mark in tokens if not isinstance(mark, Label)]
+        marks += self._numbers()
+        marks += [mark for mark in tokens if isinstance(mark, Label)]
+        if len(scene.blockers):
+            marks.append(symbols(palette.BLOCKER, self.centres(scene.blockers).mean(axis=1), unit * 0.3))
         if scene.has_levels:
             for level, (left, top) in enumerate(self._corners(np.arange(scene.shape[0])).tolist(), scene.box.low[0]):
                 marks.append(Label(f"level {level}", (left, top - self.text_size), self.text_size, align="left"))
         return marks
+
+    def _numbers(self) -> list[Mark]:
+        if (numbers := self._numbering) is None:
+            return []
+        centres = self.centres(numbers.places) - numbers.marked[:, None] * (0, 0.32 * self.cell)
+        size = self.cell * min(0.34 if self.cell > LARGEST_CELL else 0.5, 1.45 / numbers.widest)
+        order = np.argsort(numbers.texts)
+        texts, firsts = np.unique(numbers.texts[order], return_index=True)
+        groups = np.split(centres[order], firsts)[1:]
+        return [Numbers(text, group, size) for text, group in zip(texts.tolist(), groups, strict=True)]
 
     def _trail(self, run: np.ndarray) -> np.ndarray:
         return _bends(self.centres(run)) if self._honeycomb else self.centres(_bends(run))

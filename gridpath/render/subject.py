@@ -1,14 +1,14 @@
 """Sorts the things that a caller asks to draw into one world, routes, and values to shade cells by."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from gridpath.model import World
+from gridpath.model import Mover, World
 from gridpath.model.errors import InvalidTypeError, InvalidValueError, brief
-from gridpath.render import palette
+from gridpath.render import bodies, palette
 
 MOST_LEVELS = 32  # that are drawn unless a window asks for more
 
@@ -44,6 +44,7 @@ class Shading:
     values: np.ndarray
     shown: np.ndarray  # the mask of cells that have a value
     ramp: palette.Ramp
+    costs: np.ndarray | None = None  # to write on the cells, if `values` are not those
 
 
 @dataclass
@@ -51,7 +52,14 @@ class Subject:
     world: World
     routes: list[Any] = field(default_factory=list)
     shadings: list[Shading] = field(default_factory=list)
-    starts: list[Any] = field(default_factory=list)  # of areas
+    covers: dict[palette.Look, np.ndarray] = field(default_factory=dict)  # masks of bodies, and of what was searched
+    starts: list[tuple[Any, int]] = field(default_factory=list)  # a cell and a span, where no route marks it
+    goals: list[tuple[Any, int]] = field(default_factory=list)
+    blockers: list[tuple[Any, Any]] = field(default_factory=list)  # each is between two cells, or on one given twice
+    modes: set[str] = field(default_factory=set)  # that the movers are known to use
+
+    def cover(self, look: palette.Look, mask: np.ndarray) -> None:
+        self.covers[look] = self.covers.get(look, False) | mask
 
     @property
     def whole(self) -> Box:
@@ -70,8 +78,10 @@ class Subject:
     def focus(self) -> Box | None:
         """Return the least box that holds every overlay, or `None` if they cover no cell."""
         cells = [with_level(np.asarray(route.cells)) for route in self.routes]
-        for shading in self.shadings:
-            shown = self.whole.cut(shading.shown)
+        places = [*(cell for cell, _ in self.starts + self.goals), *(cell for pair in self.blockers for cell in pair)]
+        cells += [with_level(np.array(places))] if places else []
+        for mask in [*(shading.shown for shading in self.shadings), *self.covers.values()]:
+            shown = self.whole.cut(mask)
             used = [np.flatnonzero(shown.any(axis=others)) for others in ((1, 2), (0, 2), (0, 1))]
             if used[0].size:
                 cells.append(np.array([along[[0, -1]] for along in used]).T)
@@ -117,6 +127,10 @@ def gather(things: Sequence[object]) -> Subject:
         if isinstance(item, np.ndarray):
             _check_shape(subject, item.shape, "an array")
     _add_overlays(subject, [item for item in items if not isinstance(item, World)])
+    if large := [route for route in subject.routes if route.mover.size > 1]:
+        full, squeezed = bodies.covered(large, subject.world.shape)
+        subject.cover(palette.BODY, full & ~squeezed)
+        subject.cover(palette.SQUEEZED, squeezed)
     return subject
 
 
@@ -138,6 +152,8 @@ def _add_overlays(subject: Subject, overlays: list[Any]) -> None:
             continue
         from gridpath import queries  # not sooner, so that drawing a bare map does not load Numba
 
+        if isinstance(mover := getattr(overlay, "mover", None), Mover):
+            subject.modes.update(mover.modes or (mode for mode, speed in mover.mode_speeds.items() if speed))
         if isinstance(overlay, queries.Route):
             _check_route(subject, overlay)
             subject.routes.append(overlay)
@@ -146,7 +162,8 @@ def _add_overlays(subject: Subject, overlays: list[Any]) -> None:
         elif isinstance(overlay, queries.Area):
             areas.append(overlay)
         elif isinstance(overlay, queries.Areas):
-            subject.shadings.append(_array_shading(overlay.counts(), "in reach of"))
+            counts = overlay.counts() if overlay.mover.size == 1 else overlay.counts(within_cells=0, sight=False)
+            subject.shadings.append(_array_shading(counts, "in reach of"))
         elif isinstance(overlay, queries.Field):
             subject.shadings.append(_array_shading(overlay.values, "field"))
         else:
@@ -155,8 +172,7 @@ def _add_overlays(subject: Subject, overlays: list[Any]) -> None:
                 "give a World, Route, Routes, Area, Areas, Field, a list of those, or a numpy array of the map's shape."
             )
     if areas:
-        subject.shadings.append(_area_shading(areas, subject.world.shape))
-        subject.starts += [area.start for area in areas]
+        _add_areas(subject, areas)
 
 
 def _check_route(subject: Subject, route: Any) -> None:
@@ -177,10 +193,16 @@ def _array_shading(array: np.ndarray, label: str | None = None) -> Shading:
     raise InvalidTypeError(f"Cannot draw an array of {values.dtype}: it must hold numbers or booleans.")
 
 
-def _area_shading(areas: list[Any], shape: tuple[int, ...]) -> Shading:
+def _add_areas(subject: Subject, areas: list[Any]) -> None:
     """Shade by the least cost or, where more than one move was allowed, by the fewest moves."""
-    by_moves = any(area.moves.max(initial=0) > 1 for area in areas)
-    least = np.full(shape, np.inf)
+    shape = subject.world.shape
+    shading = _array_shading(bodies.least_over(areas, shape, "costs"), "cost")
+    if any(area.moves.max(initial=0) > 1 for area in areas):
+        shading = replace(shading, label="moves", values=bodies.least_over(areas, shape, "moves"), costs=shading.values)
+    subject.shadings.append(shading)
     for area in areas:
-        np.minimum.at(least, tuple(area.cells.T), area.moves if by_moves else area.costs)
-    return _array_shading(least, "moves" if by_moves else "cost")
+        spans = area.spans[area.moves == 0]  # a teleport's targets leave the start out
+        subject.starts.append((area.start, int(spans[0]) if len(spans) else 1))
+    if large := [area for area in areas if area.mover.size > 1]:
+        full, squeezed = bodies.covered(large, shape)
+        subject.cover(palette.SQUEEZED, squeezed & ~full)

@@ -1,5 +1,6 @@
 """Maps as text: choosing a part and a scale that fit, the key, and the two public calls."""
 
+import math
 import shutil
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from gridpath.model.layouts import SQUARE, layout_from
 from gridpath.render import palette
 from gridpath.render.canvas import Canvas, Digits, Layout, style
 from gridpath.render.names import listing, number
+from gridpath.render.numbers import numbering
 from gridpath.render.scene import Scene
 from gridpath.render.subject import Box, Subject, gather
 
@@ -33,6 +35,7 @@ def draw(
     *overlays: object,
     window: object = None,
     labels: bool = True,
+    numbers: bool = False,
     width: int | None = None,
     height: int = DEFAULT_HEIGHT,
 ) -> str:
@@ -45,6 +48,9 @@ def draw(
     key. The map takes at most `width` characters (by default the terminal's) by `height` lines. One that needs more is
     cut down to the part that the overlays cover and then, if need be, shrunk; a line under it says so.
 
+    `numbers=True` writes values in full, where there is room: those of the last shading, and each route's running
+    cost or, with no overlay, the costs of the terrain.
+
     Raises `GridpathError` if no argument has a world, or one does not fit the map. Time is linear in the cells drawn.
 
     >>> from gridpath.model import World
@@ -55,9 +61,9 @@ def draw(
     # wall  ~ water  . floor  ^ danger
     """
     width = max(shutil.get_terminal_size().columns, NARROWEST) if width is None else width
-    labels = flag(labels, "labels")
-    canvas = _canvas(gather((thing, *overlays)), window, labels, width, height, half_blocks=False)
-    key = ["".join(segment.text for segment in line) for line in _key(canvas, width)] if labels else []
+    labels, numbers = flag(labels, "labels"), flag(numbers, "numbers")
+    canvas = _canvas(gather((thing, *overlays)), window, labels, numbers, width, height, half_blocks=False)
+    key = ["".join(segment.text for segment in line) for line in _key(canvas, width, numbers)] if labels else []
     return "\n".join(canvas.lines() + key)
 
 
@@ -66,6 +72,7 @@ def show(
     *overlays: object,
     window: object = None,
     labels: bool = True,
+    numbers: bool = False,
     width: int | None = None,
     height: int = DEFAULT_HEIGHT,
     console: Console | None = None,
@@ -75,16 +82,20 @@ def show(
     width = max(console.width, NARROWEST) if width is None else width
     coloured = console.color_system is not None and not console.no_color
     half_blocks = coloured and not console.options.ascii_only
-    labels = flag(labels, "labels")
-    canvas = _canvas(gather((thing, *overlays)), window, labels, width, height, half_blocks=half_blocks)
+    labels, numbers = flag(labels, "labels"), flag(numbers, "numbers")
+    canvas = _canvas(gather((thing, *overlays)), window, labels, numbers, width, height, half_blocks=half_blocks)
     lines = list(canvas.segments()) if coloured else [[Segment(line)] for line in canvas.lines()]
-    lines += _key(canvas, width) if labels else []
+    lines += _key(canvas, width, numbers) if labels else []
     console.print(Segments(segment for line in lines for segment in (*line, Segment.line())), crop=False)
 
 
-def _canvas(subject: Subject, window: object, labels: bool, width: int, height: int, *, half_blocks: bool) -> Canvas:
+def _canvas(
+    subject: Subject, window: object, labels: bool, numbers: bool, width: int, height: int, *, half_blocks: bool
+) -> Canvas:
     room = whole(height, "height", LOWEST, LARGEST), whole(width, "width", NARROWEST, LARGEST)
     box = subject.box(window)
+    if numbers and (canvas := _numbered_canvas(subject, box, window is None, room, labels)):
+        return canvas
     has_edges = bool(subject.world.walls or subject.world.doors)
     grid, pitches, plain = subject.world.rules.grid, PITCHES_FOR_EDGES if has_edges else PITCHES, PITCHES
     if grid != SQUARE:
@@ -99,7 +110,8 @@ def _canvas(subject: Subject, window: object, labels: bool, width: int, height: 
         return (layout for layout in tried if layout.fits())
 
     if window is None and not any(layouts(box, pitches)) and (focus := subject.focus()):
-        box = _surroundings(focus, box, np.array([1, LEAST_ROWS, room[1] - 8]) // (1, *pitches[0]))
+        least_shape = np.array([1, LEAST_ROWS, room[1] - 8]) // (1, *pitches[0])
+        box = _surroundings(focus, box, least_shape, max(MARGIN, max(focus.shape[1:]) // 20))
     layout = next(layouts(box, pitches + plain), None)
     block = 1
     while layout is None:
@@ -109,28 +121,47 @@ def _canvas(subject: Subject, window: object, labels: bool, width: int, height: 
     return Canvas(Scene(subject, box), layout, half_blocks)
 
 
-def _surroundings(focus: Box, bounds: Box, least_shape: np.ndarray) -> Box:
+def _numbered_canvas(subject: Subject, box: Box, may_cut: bool, room: tuple[int, int], labels: bool) -> Canvas | None:
+    """Return a canvas with room for a number in each cell, or None if there is none."""
+    world, boxes = subject.world, [box]
+    if may_cut and (focus := subject.focus()):
+        boxes += [_surroundings(focus, box, np.ones(3, int), margin) for margin in (MARGIN, 1, 0)]
+    for part in boxes:
+        if math.prod(part.shape) > math.prod(room):
+            continue
+        scene = Scene(subject, part)
+        numbers, lines = numbering(scene), 2 if world.walls or world.doors or scene.grid.endswith("q") else 1
+        chars = numbers.widest + 2  # a mark before it, and a gap or a thin wall after
+        pitch = lines, chars if scene.grid == SQUARE else chars + chars % 2
+        layout = Layout(part, pitch, 0, room, labels, scene.has_levels, scene.grid, numbered=True)
+        if layout.fits():
+            return Canvas(scene, layout, False, numbers)
+    return None
+
+
+def _surroundings(focus: Box, bounds: Box, least_shape: np.ndarray, margin: int) -> Box:
     """Return a box within `bounds` that has `focus` in its middle, with a margin, and is at least `least_shape`."""
-    margin = max(MARGIN, max(focus.shape[1:]) // 20)
     shape = np.minimum(np.maximum(np.add(focus.shape, (0, 2 * margin, 2 * margin)), least_shape), bounds.shape)
     low = np.clip((focus.low + focus.high - shape) // 2, bounds.low, bounds.high - shape)
     return Box(low, low + shape)
 
 
-def _key(canvas: Canvas, width: int) -> list[list[Segment]]:
+def _key(canvas: Canvas, width: int, numbers: bool) -> list[list[Segment]]:
     scene, layout = canvas.scene, canvas.layout
     wall = "|-" if scene.grid == SQUARE else "/|\\" if scene.grid.endswith("r") else "/-\\"
     terrain = [
         _entry(look, wall if look == palette.THIN_WALL else look.glyph, canvas.half_blocks)
         for look in [*scene.terrain_key(), *(scene.edges if layout.shows_edges else ())]
-        if not (scene.heats and look.glyph[0].isdigit())
+        if not ((scene.heats or canvas.numbering) and look.glyph[0].isdigit())
     ]
     overlays = [_heat_entry(digits, canvas.half_blocks) for digits in canvas.digits]
-    overlays += [_entry(look, look.glyph, canvas.half_blocks) for look in scene.steps]
-    overlays += [_entry(look, look.glyph) for look in scene.symbols]
+    overlays += [_entry(look, look.glyph, canvas.half_blocks) for look in [*scene.steps, *scene.covers]]
+    overlays += [_entry(look, look.glyph) for look in [*scene.symbols, *[palette.BLOCKER][: len(scene.blockers)]]]
     teams = [[*_entry(team.look, "@"), Segment(f": {listing(team.names, MOST_NAMES)}")] for team in scene.teams]
     notes = [
         scene.extent(),
+        f"numbers: {canvas.numbering.label}" if canvas.numbering and len(canvas.numbering.texts) else "",
+        "too narrow for numbers: draw a window of the map" if numbers and not canvas.numbering else "",
         f"a character covers {2 * layout.block} x {layout.block} cells" if layout.block else "",
         "too narrow to shift hexagons" if scene.grid != layout.grid and not layout.block else "",
         "too narrow to draw thin walls and doors" if scene.edges and not layout.shows_edges else "",

@@ -1,7 +1,7 @@
 """Reads a world's layers, tags and danger back into kinds of terrain."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -33,10 +33,39 @@ class Plane:
         return [(kind, look) for kind, look in enumerate(self.looks) if cells[kind] and look.opacity]
 
 
-def planes(world: World, box: Box) -> list[Plane]:
-    """Return the ground of `box`, and then each plane that has something to lay over it."""
+@dataclass
+class Ground(Plane):
+    layers: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # costs, and where each is shown
+
+    def grade(self, layer: np.ndarray, where: np.ndarray, look: Look) -> None:
+        """Grade cells from 1 to 9: by their cost if every cost is such a digit, else on a logarithmic scale."""
+        self.layers.append((layer, where))
+        costs = layer[where]
+        least, most = float(costs.min()), float(costs.max())
+        spread = np.log(most) - np.log(least)
+        if most <= 9 and (costs == np.rint(costs)).all():
+            grades, label = costs - 1, f"dearer {look.label} (costs up to {most:g})"
+        else:
+            grades = np.rint((np.log(costs, dtype=float) - np.log(least)) * (8 / spread if spread else 0))
+            label = f"dearer {look.label} (costs from {number(least)} to {number(most)})"
+        self.kinds[where] = grades.astype(np.uint16) + len(self.looks)
+        self.looks += palette.graded_looks(look, label)
+
+    def costs(self) -> np.ndarray:
+        """Return each cell's cost in the mode that it is drawn in, and NaN for a wall."""
+        costs = np.full(self.kinds.shape, np.nan)
+        for layer, where in self.layers:
+            np.copyto(costs, layer, where=where)
+        return costs
+
+
+def planes(world: World, box: Box, foremost: Collection[str]) -> tuple[Ground, list[Plane]]:
+    """Return the ground of `box`, and each plane that has something to lay over it.
+
+    Where several modes admit a cell, a game's own that is among `foremost` gives its look and cost.
+    """
     turns = count()
-    ground = _ground(world, box, turns)
+    ground = _ground(world, box, turns, foremost)
     tags, danger = (Plane(np.zeros(box.shape, np.uint16), [replace(palette.WALL, opacity=0)]) for _ in range(2))
     for name in world.tags:
         if name not in (*palette.TAGS, "solid", "underwater") and world.tags[name].any():
@@ -45,46 +74,37 @@ def planes(world: World, box: Box) -> list[Plane]:
         if name in world.tags:
             tags.mark(box.cut(world.tags[name]), look)
     danger.mark(box.cut(world.danger) > 0, palette.DANGER)
-    return [ground, *(plane for plane in (tags, danger) if len(plane.looks) > 1)]
+    return ground, [plane for plane in (tags, danger) if len(plane.looks) > 1]
 
 
-def _ground(world: World, box: Box, turns: Iterator[int]) -> Plane:
-    admits = {}
-    for mode in world.layers:
-        costs = box.cut(world.layers[mode])
-        admits[mode] = (costs > 0) & (costs < np.inf)
-
+def _ground(world: World, box: Box, turns: Iterator[int], foremost: Collection[str]) -> Ground:
+    own = [mode for mode in world.layers if mode not in ("walk", *palette.AIR_MODES, *palette.GROUND_OF_MODE)]
+    own_looks = {mode: _own_ground(mode, next(turns)) for mode in reversed(own)}
     # Later marks cover earlier ones, so the most telling mode comes last.
-    ground = Plane(np.zeros(box.shape, np.uint16), [palette.WALL])
-    for mode in reversed(admits):
-        if mode in palette.AIR_MODES:
-            ground.mark(admits[mode], palette.AIR)
-    for mode in reversed(admits):
-        if mode not in ("walk", *palette.AIR_MODES, *palette.GROUND_OF_MODE):
-            look = palette.own_terrain_look(mode, next(turns))
-            pale = palette.blend(np.array(palette.WHITE), look.colour, 0.3).tolist()
-            ground.mark(admits[mode], replace(look, colour=tuple(pale), opacity=1))
-    for mode, look in reversed(palette.GROUND_OF_MODE.items()):
-        if mode in admits:
-            ground.mark(admits[mode], look)
-    if "walk" in admits and admits["walk"].any():
-        _mark_floor(ground, box.cut(world.layers["walk"]), admits["walk"])
-        if "climb" in admits:
-            ground.mark(admits["walk"] & admits["climb"], palette.LADDER)
+    looks = {
+        **dict.fromkeys(reversed(palette.AIR_MODES), palette.AIR),
+        **{mode: look for mode, look in own_looks.items() if mode not in foremost},
+        **dict(reversed(palette.GROUND_OF_MODE.items())),
+        "walk": palette.FLOOR,
+        **{mode: look for mode, look in own_looks.items() if mode in foremost},
+    }
+    ground = Ground(np.zeros(box.shape, np.uint16), [palette.WALL])
+    layers = {mode: box.cut(world.layers[mode]) for mode in looks if mode in world.layers}
+    admits = {mode: (costs > 0) & (costs < np.inf) for mode, costs in layers.items()}
+    hidden, shown = np.zeros(box.shape, bool), {}
+    for mode in reversed(layers):
+        shown[mode] = admits[mode] & ~hidden
+        hidden |= admits[mode]
+    for mode, layer in layers.items():
+        if shown[mode].any():
+            ground.grade(layer, shown[mode], looks[mode])
+        if mode == "walk" and "climb" in admits:
+            ground.mark(shown["walk"] & admits["climb"], palette.LADDER)
     if "underwater" in world.tags:
         ground.mark(box.cut(world.tags["underwater"]) & (ground.kinds != NOTHING), palette.GROUND_OF_MODE["dive"])
     return ground
 
 
-def _mark_floor(ground: Plane, layer: np.ndarray, floor: np.ndarray) -> None:
-    """Grade the floor from 1 to 9: by its cost if every cost is such a digit, else on a logarithmic scale."""
-    costs = layer[floor]
-    least, most = float(costs.min()), float(costs.max())
-    spread = np.log(most) - np.log(least)
-    if most <= 9 and (costs == np.rint(costs)).all():
-        grades, label = costs - 1, f"dearer floor (costs up to {most:g})"
-    else:
-        grades = np.rint((np.log(costs, dtype=float) - np.log(least)) * (8 / spread if spread else 0))
-        label = f"dearer floor (costs from {number(least)} to {number(most)})"
-    ground.kinds[floor] = grades.astype(np.uint16) + len(ground.looks)
-    ground.looks += palette.floor_looks(label)
+def _own_ground(mode: str, turn: int) -> Look:
+    look = palette.own_terrain_look(mode, turn)
+    return replace(look, colour=tuple(palette.blend(np.array(palette.WHITE), look.colour, 0.3).tolist()), opacity=1)

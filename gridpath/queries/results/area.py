@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.ask import Guide
-from ...kernels.grid import TELEPORT_MODE
-from ...model import GridpathError, World, ranges
+from ...kernels.grid import FITS, TELEPORT_MODE
+from ...model import GridpathError, Mover, World, ranges
 from ...model.cells import Cell, Indices, cell_of, cells_of, index_of
 from ..given import given_steps
 from ..goals import Range
@@ -78,6 +78,10 @@ class Area(Collection[Cell], Drawable):
         return self._terms.snapshot.world
 
     @property
+    def mover(self) -> Mover:
+        return self._terms.snapshot.engine.mover
+
+    @property
     def start(self) -> Cell:
         return cell_of(self._start, self.world.shape)
 
@@ -96,6 +100,13 @@ class Area(Collection[Cell], Drawable):
         """The fewest moves that end at each cell; 0 for the start."""
         moves = self._listing.moves
         return np.where(self._listing.indices == self._start, np.int32(0), np.int32(1) if moves is None else moves)
+
+    @property
+    def spans(self) -> Indices:
+        """The side of the mover's body at each cell: its size, or one less where it is squeezed."""
+        if self.mover.size == 1:
+            return np.ones(len(self), np.int64)
+        return self._terms.snapshot.answer(_spans, self._chunk.indices, among_creatures=False)
 
     def route(self, cell: Cell) -> Route | None:
         """Return the cheapest route to a cell, through all its moves, or None if the cell is not in the area."""
@@ -187,6 +198,10 @@ class Areas(Sequence[Area], Drawable):
         """The world that they were found in."""
         return self._terms.snapshot.world
 
+    @property
+    def mover(self) -> Mover:
+        return self._terms.snapshot.engine.mover
+
     @cached_property
     def offsets(self) -> Indices:
         """Where each area begins in `cells` and `costs`, and where the last ends."""
@@ -212,6 +227,10 @@ class Areas(Sequence[Area], Drawable):
             for listing, first, last in zip(self._listings, bounds, bounds[1:], strict=False)
         ]
         return count_areas(self._terms.snapshot, groups, Range.of(within_cells, sight, self.world.rules), np.int32)
+
+
+def _spans(session: Session, indices: Int32s) -> Indices:
+    return int(session.grid.size) - (session.grid.flags[indices] & FITS == 0).astype(np.int64)
 
 
 def _read_only(array: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model import World, checking
+from ...model import Mover, World, checking
 from ...model.cells import Cell, Indices, cell_of, cells_of
 from ..fields import Slopes, away_from
 from ..goals import Goals
@@ -44,6 +44,10 @@ class Field(Drawable):
     def world(self) -> World:
         """The world that it was found in."""
         return self._snapshot.world
+
+    @property
+    def mover(self) -> Mover:
+        return self._snapshot.engine.mover
 
     @cached_property
     def values(self) -> NDArray[np.float64]:
