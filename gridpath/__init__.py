@@ -33,7 +33,19 @@ from .model import (
 )
 
 if TYPE_CHECKING:
-    from .formats import Scenarios, export, load, load_legend, load_mover, load_rules, load_scenarios
+    from .formats import (
+        Art,
+        Encounter,
+        Scenarios,
+        export,
+        load,
+        load_art,
+        load_encounter,
+        load_legend,
+        load_mover,
+        load_rules,
+        load_scenarios,
+    )
     from .oracle import to_networkx
     from .queries import Area, Areas, Field, Pathfinder, Report, Route, Routes, TeleportResult, warm_up
     from .render import draw, plot, show, to_png
@@ -41,7 +53,19 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `import gridpath` pays for neither Numba nor the optional libraries.
 _LAZY = {
-    "formats": ("Scenarios", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios"),
+    "formats": (
+        "Art",
+        "Encounter",
+        "Scenarios",
+        "export",
+        "load",
+        "load_art",
+        "load_encounter",
+        "load_legend",
+        "load_mover",
+        "load_rules",
+        "load_scenarios",
+    ),
     "oracle": ("to_networkx",),
     "queries": ("Area", "Areas", "Field", "Pathfinder", "Report", "Route", "Routes", "TeleportResult", "warm_up"),
     "render": ("draw", "plot", "show", "to_png"),
@@ -49,13 +73,54 @@ _LAZY = {
 }
 
 __all__ = [
-    "DC", "LEGEND", "PLAIN", "SQUARES", "TERIOCK",
-    "Area", "Areas", "Creature", "Field", "FileAccessError", "FileFormatError", "GridpathError", "InvalidTypeError",
-    "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Range", "Report", "Route",
-    "Routes", "Rules", "Scenarios", "Teleport", "TeleportResult", "Terrain", "Tick", "Traffic", "UnknownNameError",
+    "DC",
+    "LEGEND",
+    "PLAIN",
+    "SQUARES",
+    "TERIOCK",
+    "Area",
+    "Areas",
+    "Art",
+    "Creature",
+    "Encounter",
+    "Field",
+    "FileAccessError",
+    "FileFormatError",
+    "GridpathError",
+    "InvalidTypeError",
+    "InvalidValueError",
+    "LimitError",
+    "MissingExtraError",
+    "Mode",
+    "Mover",
+    "Pathfinder",
+    "Range",
+    "Report",
+    "Route",
+    "Routes",
+    "Rules",
+    "Scenarios",
+    "Teleport",
+    "TeleportResult",
+    "Terrain",
+    "Tick",
+    "Traffic",
+    "UnknownNameError",
     "World",
-    "draw", "export", "load", "load_legend", "load_mover", "load_rules", "load_scenarios", "plot", "show",
-    "to_networkx", "to_png", "warm_up",
+    "draw",
+    "export",
+    "load",
+    "load_art",
+    "load_encounter",
+    "load_legend",
+    "load_mover",
+    "load_rules",
+    "load_scenarios",
+    "plot",
+    "show",
+    "to_networkx",
+    "to_png",
+    "warm_up",
 ]  # fmt: skip
 
 

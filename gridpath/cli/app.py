@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 import gridpath as gp
-from gridpath.cli import maps, queries, scenarios, warming
+from gridpath.cli import areas, maps, routes, scenarios, warming
 from gridpath.cli.groups import with_groups
 from gridpath.cli.output import ExitCode, complain
 from gridpath.cli.wording import for_command_line
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (maps.show, queries.route, queries.reach, queries.field, maps.legend, maps.convert, scenarios.scenarios):
+SEARCHES = routes.route, routes.plan, routes.measure, areas.reach, areas.field
+for command in (maps.show, *SEARCHES, maps.legend, maps.convert, scenarios.scenarios):
     app.command()(with_groups(command))
 app.command()(warming.warm_up)
 
@@ -29,6 +30,7 @@ def gridpath(
 
       gridpath show examples/keep.txt
       gridpath route examples/keep.txt 16,3 6,16
+      gridpath plan examples/inn.toml snik bard
       gridpath route --help
 
     Exit codes: 1 bad input, 2 bad usage, 3 no route, 4 a scenario differs.

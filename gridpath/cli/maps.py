@@ -20,9 +20,11 @@ def show(map_file: MapFile, *, maps: MapOptions, output: Output) -> None:
       gridpath show examples/keep.txt
       gridpath show town.tmx --legend town.toml --png town.png
       gridpath show maze.map --window 100:130,200:240
+      gridpath show examples/inn.toml --png inn.png
     """
-    world = maps.load(map_file)
-    output.report(map_file, [world], [_summary(world)], lambda: _description(world))
+    encounter = maps.encounter(map_file)
+    world = encounter.world
+    output.report(encounter, [world], [_summary(world)], lambda: _description(world))
 
 
 def legend(map_file: MapFile, *, maps: MapOptions) -> None:
@@ -59,7 +61,8 @@ def convert(
     """
     if target.exists() and not force:
         raise gp.FileAccessError(f"{target} exists; add --force to replace it.")
-    world = maps.load(map_file)
+    encounter = maps.encounter(map_file)
+    world = encounter.world
     if walk_only:
         world = gp.World(world.layers["walk"] if "walk" in world.layers else np.zeros(world.shape))
     with working("Writing the map"):
@@ -68,6 +71,8 @@ def convert(
         print_json({"path": str(target), **_description(world)})
     else:
         say(f"Wrote {target}: {_summary(world)}")
+        if encounter.movers and not walk_only:
+            say("A saved world keeps each creature's cell, size and team, but not its mover.")
 
 
 def _summary(world: gp.World) -> str:

@@ -1,9 +1,6 @@
 """The options that describe a map's rules and a mover."""
 
 import inspect
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,14 +10,19 @@ import typer
 import gridpath as gp
 from gridpath import formats
 from gridpath.cli import parsing
-from gridpath.cli.output import working
+from gridpath.cli.output import reading_pictures
+from gridpath.formats import encounters
+from gridpath.model.errors import unknown_name
 
 PRESETS = {"plain": gp.PLAIN, "squares": gp.SQUARES, "teriock": gp.TERIOCK}
 
 MapFile = Annotated[
     Path,
-    typer.Argument(metavar="MAP", help="A text, spreadsheet, image, Tiled, Universal VTT, Moving AI or numpy map."),
+    typer.Argument(
+        metavar="MAP", help="An encounter, or a text, spreadsheet, image, Tiled, Universal VTT, Moving AI or numpy map."
+    ),
 ]
+PLACE_HELP = "ROW,COL or LEVEL,ROW,COL, or a creature's name."
 
 
 def _map_option(name: str, metavar: str, text: str) -> Any:
@@ -39,12 +41,10 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-@contextmanager
-def _reading_the_map() -> Iterator[None]:
-    """Show progress, and keep Pillow's remarks on large pictures and odd metadata off the terminal."""
-    with working("Reading the map"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="PIL")
-        yield
+def _encounter(path: Path, legend: Any, rules: gp.Rules | None) -> formats.Encounter:
+    if path.suffix.lower() == encounters.SUFFIX:
+        return formats.load_encounter(path, legend, rules=rules)
+    return formats.Encounter(gp.load(path, legend, rules=rules), {}, path)
 
 
 @dataclass
@@ -54,7 +54,7 @@ class MapOptions:
     ] = None
     rules: Annotated[
         str | None,
-        _map_option("--rules", "NAME|TOML", "plain, squares, teriock or a file. Default: a saved world's, or plain."),
+        _map_option("--rules", "NAME|TOML", "plain, squares, teriock or a file. Default: the map's own, or plain."),
     ] = None
     grid: Annotated[
         str | None, _map_option("--grid", "LAYOUT", "square, or hexagons: odd-r, even-r, odd-q or even-q.")
@@ -65,18 +65,24 @@ class MapOptions:
     corners: Annotated[str | None, _map_option("--corners", "RULE", "strict, loose or ignore.")] = None
 
     def load(self, path: Path) -> gp.World:
+        return self.encounter(path).world
+
+    def encounter(self, path: Path) -> formats.Encounter:
+        """Return what is in an encounter's file, or a bare map as an encounter with no movers."""
         legend = None if self.legend is None else gp.load_legend(self.legend)
         rules = self._named_rules()
         diagonals = None if self.diagonals is None else parsing.number_or_word(self.diagonals)
-        with _reading_the_map():
+        with reading_pictures("Reading the map"):
             if changes := _given(grid=self.grid, diagonals=diagonals, corners=self.corners):
-                rules = (rules or gp.load(path, legend).rules).variant(**changes)
-            return gp.load(path, legend, rules=rules)
+                rules = (rules or _encounter(path, legend, None).world.rules).variant(**changes)
+            return _encounter(path, legend, rules)
 
     def starter_legend(self, path: Path) -> str:
-        rules = self._named_rules() or gp.PLAIN
-        with _reading_the_map():
-            return formats.starter_legend(path, self.legend, rules=rules)
+        rules = self._named_rules()
+        with reading_pictures("Reading the map"):
+            if path.suffix.lower() == encounters.SUFFIX:
+                return encounters.starter_legend(path, self.legend, rules=rules)
+            return formats.starter_legend(path, self.legend, rules=rules or gp.PLAIN)
 
     def _named_rules(self) -> gp.Rules | None:
         if self.rules is None:
@@ -109,7 +115,10 @@ class RangeOptions:
 
 @dataclass
 class MoverOptions:
-    mover_file: Annotated[Path | None, _mover_option("--mover", "TOML", "A mover. The other options change it.")] = None
+    mover: Annotated[
+        str | None,
+        _mover_option("--mover", "NAME|TOML", "An encounter's mover, or a file. The other options change it."),
+    ] = None
     speed: Annotated[float | None, _mover_option("--speed", "N", "The budget of one move. Default: 30.")] = None
     mode_speeds: Annotated[
         list[str] | None, _mover_option("--mode-speed", "MODE=N", "A mode's own speed: swim=60. Repeatable.")
@@ -124,12 +133,16 @@ class MoverOptions:
     team: Annotated[str | None, _mover_option("--team", "NAME", "Whose creatures it may pass.")] = None
     caution: Annotated[float | None, _mover_option("--caution", "N", "The weight of danger; 0 ignores it.")] = None
 
-    def finder(self, world: gp.World, start: parsing.Place | None = None) -> "gp.Pathfinder":
-        """Return a finder for the mover. A `start` that names a creature supplies a size and team, if none is given."""
-        base = gp.Mover() if self.mover_file is None else gp.load_mover(self.mover_file)
-        arguments = {name: getattr(base, name) for name in inspect.signature(gp.Mover).parameters}
+    def of(self, encounter: formats.Encounter, start: parsing.Place | None = None) -> gp.Mover:
+        """Return the mover. A creature at `start` supplies its own, or at least a size and team, if none is given."""
+        world = encounter.world
         if isinstance(start, str):
-            creature = world.creatures[start]
+            creature: gp.Creature | None = world.creatures[start]
+        else:
+            creature = next((each for each in world.creatures.values() if each.cell == start), None)
+        base = self._named(encounter) or (creature and encounter.movers.get(creature.name)) or gp.Mover()
+        arguments = {name: getattr(base, name) for name in inspect.signature(gp.Mover).parameters}
+        if creature:
             arguments["size"] = creature.size if base.size == 1 else base.size
             arguments["team"] = creature.team if base.team is None else base.team
         arguments |= _given(
@@ -138,8 +151,16 @@ class MoverOptions:
         arguments["mode_speeds"] = {**base.mode_speeds, **parsing.assignments(self.mode_speeds, "--mode-speed")}
         arguments["speed_factors"] = {**base.speed_factors, **parsing.assignments(self.factors, "--factor")}
         arguments["conditions"] = {*base.conditions, *(self.conditions or ())}
-        mover = gp.Mover(**arguments)
-        return gp.Pathfinder(world, mover)
+        return gp.Mover(**arguments)
+
+    def _named(self, encounter: formats.Encounter) -> gp.Mover | None:
+        if self.mover is None:
+            return None
+        if self.mover in encounter.movers:
+            return encounter.movers[self.mover]
+        if encounter.movers and not (Path(self.mover).suffix or Path(self.mover).exists()):
+            raise unknown_name("mover", self.mover, encounter.movers, "Name one of the encounter's, or a TOML file.")
+        return gp.load_mover(self.mover)
 
     def _team(self, world: gp.World) -> str | int | None:
         """A world's teams may be numbers, and the command line has only text."""

@@ -2,9 +2,10 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +19,8 @@ from rich.table import Column, Table
 
 import gridpath as gp
 from gridpath.cli import parsing
+from gridpath.formats import Encounter
+from gridpath.formats.art import checked_box
 from gridpath.render import printable
 
 SEARCHING = "Searching (the first run compiles)"
@@ -44,27 +47,52 @@ class Output:
         None
     )
     window: Annotated[str | None, _option("--window", "ROWS,COLS", "Draw only a part, such as 10:40,0:60.")] = None
+    numbers: Annotated[bool, _option("--numbers", None, "Write the costs on their cells.")] = False
+    art: Annotated[
+        list[Path] | None,
+        _option("--art", "FILE", "A picture to draw the PNG over; one for each level. Default: the map's own."),
+    ] = None
+    art_box: Annotated[
+        str | None, _option("--art-box", "L,T,R,B", "The art's pixels at the map's left, top, right and bottom.")
+    ] = None
+    no_art: Annotated[bool, _option("--no-art", None, "Leave the map's own art out of the PNG.")] = False
 
     def __post_init__(self) -> None:
         # Checked before the search, which may be long.
         self._window = None if self.window is None else parsing.window(self.window)
         if self.png is not None and self.png.suffix.lower() != ".png":
             raise typer.BadParameter(f"{str(self.png)!r} does not end in .png.", param_hint="--png")
+        if (self.art or self.art_box) and (self.png is None or self.no_art):
+            raise typer.BadParameter(
+                "it needs --png, without --no-art.", param_hint="--art" if self.art else "--art-box"
+            )
+        self._box = (
+            None if self.art_box is None else checked_box(parsing.numbers(self.art_box, "--art-box"), "--art-box")
+        )
 
-    def report(self, map_file: Path, things: list[Any], summary: list[str], data: Callable[[], object]) -> None:
+    def report(self, encounter: Encounter, things: list[Any], summary: list[str], data: Callable[[], object]) -> None:
         """Draw `things`, then print the lines of `summary` or, with --json, only what `data` returns."""
         if self.png is not None:
-            if self.png.exists() and self.png.samefile(map_file):
-                raise typer.BadParameter("it would overwrite the map.", param_hint="--png")
-            with working("Drawing"):
-                gp.to_png(things, path=self.png, window=self._window)
+            self._write_png(self.png, encounter, things)
         if self.as_json:
             print_json(data())
             return
         if self.png is None:
-            gp.show(things, window=self._window)
+            gp.show(things, window=self._window, numbers=self.numbers)
         for line in summary:
             say(line)
+
+    def _write_png(self, png: Path, encounter: Encounter, things: list[Any]) -> None:
+        arts = [*encounter.art_paths, *(self.art or ())]
+        for what, source in [("map", encounter.map_path), *(("map's art", art) for art in arts)]:
+            if source and source.exists() and png.exists() and png.samefile(source):
+                raise typer.BadParameter(f"it would overwrite the {what}.", param_hint="--png")
+        if self.art:
+            encounter = replace(encounter, art_paths=tuple(self.art), art_box=None)
+        encounter = replace(encounter, art_box=self._box or encounter.art_box)
+        with reading_pictures("Drawing"):
+            art = None if self.no_art else encounter.art
+            gp.to_png(things, path=png, window=self._window, numbers=self.numbers, art=art)
 
 
 def say(line: str) -> None:
@@ -101,6 +129,14 @@ def working(activity: str) -> Iterator[Callable[[float], None]]:
     ) as bar:
         task = bar.add_task(printable(activity), total=None)
         yield lambda fraction: bar.update(task, total=1, completed=fraction)
+
+
+@contextmanager
+def reading_pictures(activity: str) -> Iterator[None]:
+    """Show progress, and keep Pillow's remarks on large pictures and odd metadata off the terminal."""
+    with working(activity), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        yield
 
 
 def table_of_files(headings: list[str]) -> Table:

@@ -28,6 +28,8 @@ _REMEDIES = {
     r"is not in the legend$": f"is not in the legend; pass --legend a file that has it; {_STARTER}",
     r"; for a map's text, use from_text": "",
     r"^window must be slices.*": "--window must be ROWS,COLS, or LEVELS,ROWS,COLS on a map with levels.",
+    r"with load_art\(.*\)\.": "with --art-box LEFT,TOP,RIGHT,BOTTOM, or an encounter's art_box.",
+    r"^art must be one picture": "Give one --art",
     re.escape(REMEDY): "Write .npz to keep everything, or add --walk-only for the walking costs alone.",
 }
 

@@ -27,7 +27,7 @@ def lay_patch(world: World, patch: Document, legend: Legend) -> None:
     places = entries(field(patch, "cells"))
     with within("cells"):
         blocks = [read_block(place, world.shape) for place in places]
-    added = Terrain(**{"costs": {}} | {key: value for key, value in patch.items() if key not in ("cells", "as")})
+    added = Terrain(patch.get("costs", {}), **{key: patch[key] for key in ("tags", "checks", "danger") if key in patch})
     for block in blocks:
         if "as" in patch:
             with within("as"):

@@ -36,14 +36,14 @@ _TEXTURES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 }
 
 
-def texture(name: str, pixels: int, turn: float = 0, width: float = 1) -> np.ndarray:
+def texture(name: str, pixels: int, turn: float = 0, width: float = 1, height: float = 1) -> np.ndarray:
     """Return the share of each pixel of a cell that the texture covers, as a pixels × pixels array.
 
-    It is narrowed to a share of its `width`, and then turned clockwise by an angle.
+    It is scaled to a share of its `width` and `height`, and then turned clockwise by an angle.
     """
     along = (np.arange(pixels * _SAMPLES) + 0.5) / (pixels * _SAMPLES) - 0.5
     x, y = np.meshgrid(along, along)
-    x, y = (x * np.cos(turn) + y * np.sin(turn)) / width, y * np.cos(turn) - x * np.sin(turn)
+    x, y = (x * np.cos(turn) + y * np.sin(turn)) / width, (y * np.cos(turn) - x * np.sin(turn)) / height
     inked = _TEXTURES[name](x, y) & (abs(x) < 0.5)
     return inked.reshape(pixels, _SAMPLES, pixels, _SAMPLES).mean(axis=(1, 3), dtype=np.float32)
 

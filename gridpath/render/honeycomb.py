@@ -30,8 +30,11 @@ class Honeycomb:
         half = np.array([self._pixels // 2, 0])[self._order]
         return np.asarray(self.first + cells[..., :-3:-1] * self.spacing + shifted * half)
 
-    def paint(self, colours: np.ndarray, outlined: bool) -> np.ndarray:
-        """Return height × width × 3 bytes, in which each pixel has the colour of the nearest centre."""
+    def paint(self, colours: np.ndarray, outline: tuple[palette.Colour, float] | None) -> np.ndarray:
+        """Return height × width × 3 bytes, in which each pixel has the colour of the nearest centre.
+
+        `outline` is the colour and opacity of the borders.
+        """
         width, height = self.size(*colours.shape[:2]).tolist()
         image = np.empty((height, width, 3), np.uint8)
         page, cells = (image, colours) if self._grid.endswith("r") else (image.swapaxes(0, 1), colours.swapaxes(0, 1))
@@ -47,11 +50,11 @@ class Honeycomb:
             rows = page[down :: 2 * self._pitch]
             repeats = 2 * np.arange(len(rows))[:, None]
             rows[...] = padded[repeats + lines[nearest, 0] + 3, numbers[nearest, np.arange(len(along))] + 2]
-            if outlined:
+            if outline:
                 is_border = closest[1] - closest[0] < 1
                 border = rows[:, is_border]
                 is_blank = (border == 255).all(axis=-1, keepdims=True)
-                rows[:, is_border] = np.where(is_blank, border, palette.blend(border, palette.WALL.colour, 0.2))
+                rows[:, is_border] = np.where(is_blank, border, palette.blend(border, *outline))
         return image
 
 

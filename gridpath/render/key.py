@@ -22,7 +22,7 @@ class Key:
         self.width, self.bottom = max(width, LEAST_WIDTH * em), top
         self._length, self._em, side = length, em, round(1.5 * em)
         self._x = self.width  # no room left, so that the first entry starts a line
-        for look in [*scene.terrain_key(), *scene.edges, *scene.covers]:
+        for look in [*sheet.terrain_key, *scene.edges, *scene.covers]:
             x, y = self._entry(side, look.label)
             self.marks.append(Tile(_swatch(look, side), (x, y - side // 2)))
         self._x = self.width

@@ -25,6 +25,7 @@ LEAST_EDGED_CELL = 4  # smaller hexagons are drawn as squares, too
 LEAST_GRIDDED_CELL = 12
 MOST_NAMED_CREATURES = 30
 MANY_ROUTES = 50  # more than this are drawn thinner
+GRID_OVER_ART = (palette.rgb(0xF0F0F0), 0.4)  # a colour and an opacity
 FRAME = np.array([(0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (0, -1)]) / 2  # the outline of a body of span 1
 
 
@@ -108,6 +109,8 @@ class Sheet:
         # Marks are as large as a cell, unless that would be too small to see.
         self._unit = max(self.cell, self.text_size * (0.8 if scene.route_count <= MANY_ROUTES else 0.25))
         self._numbering = numbering(scene) if numbers and self.cell >= LEAST_NUMBERED_CELL else None
+        # Over art, plain floor has no look to put in the key.
+        self.terrain_key = [look for look in scene.terrain_key() if look != palette.FLOOR or not all(self._art)]
         self.notes = [note for note in [scene.extent()] if note]  # for the key
         if numbers and not self._numbering:
             self.notes.append("too small for numbers: draw a window of the map")
@@ -140,7 +143,7 @@ class Sheet:
 
     def _raster(self) -> np.ndarray:
         """Return the art, terrain, shadings and thin walls as height × width × 3 bytes."""
-        panels = [*self._panels(None)] if not all(self._art) else [np.empty(0)] * len(self._art)
+        panels = [np.empty((0, 0))] * len(self._art) if all(self._art) else list(self._panels(None))
         if any(self._art):
             # All painting is blending, so what it makes of black and of white says what it makes of any pixel.
             darkest, lightest = self._panels((0, 0, 0)), self._panels(palette.WHITE)
@@ -150,7 +153,7 @@ class Sheet:
                     panels[level] = darkest[level] + (through // 255).astype(np.uint8)
         image = np.full((self.height, self.width, 3), 255, np.uint8)
         for panel, (left, top) in zip(panels, self._corners(np.arange(len(panels))), strict=True):
-            image[top : top + panel.shape[0], left : left + panel.shape[1]] = panel
+            image[top : top + len(panel), left : left + len(panel[0])] = panel
         return image
 
     def _backdrop(self, art: Art) -> np.ndarray:
@@ -163,18 +166,18 @@ class Sheet:
         scene, pixels = self.scene, self._pixels
         colours = scene.colours(with_edges=pixels < LEAST_EDGED_CELL, art=art)
         if self._honeycomb:
-            return self._hexagons(self._honeycomb, colours[0])[None]
+            return self._hexagons(self._honeycomb, colours[0], art is not None)[None]
         panels = shrink(colours, self._block) if self._block > 1 else colours
         if pixels > 1:
             panels = panels.repeat(pixels, axis=2).repeat(pixels, axis=1)
         if pixels >= LEAST_GRIDDED_CELL:
             for line in (panels[:, ::pixels], panels[:, :, ::pixels]):
-                line[...] = palette.blend(line, palette.WALL.colour, 0.12)
+                line[...] = palette.blend(line, *((palette.WALL.colour, 0.12) if art is None else GRID_OVER_ART))
         for cells, figure, ink in self._textured():
             _stamp(panels, cells * (1, pixels, pixels), texture(figure, pixels), ink)
         if pixels >= LEAST_EDGED_CELL:
-            for look, places in scene.edges.items():
-                self._stamp_edges(panels, look, places)
+            for places, figure, height, ink in self._edges(art is not None):
+                self._stamp_edges(panels, places, figure, height, ink)
         return panels
 
     def _textured(self) -> Iterator[tuple[np.ndarray, str, Colour]]:
@@ -186,28 +189,37 @@ class Sheet:
             if look.figure:
                 yield np.argwhere(where), look.figure, look.ink
 
-    def _hexagons(self, honeycomb: Honeycomb, colours: np.ndarray) -> np.ndarray:
-        image, pixels = honeycomb.paint(colours, outlined=self._pixels >= LEAST_GRIDDED_CELL), self._pixels
+    def _edges(self, over_art: bool) -> list[tuple[np.ndarray, str, float, Colour]]:
+        """Return places with a texture, its height and its ink. Over art they are thinner, and have a pale rim."""
+        edges = [(places, look.figure or "bar", look.colour) for look, places in self.scene.edges.items()]
+        if not over_art or self._pixels <= LARGEST_CELL:
+            return [(places, figure, 1, ink) for places, figure, ink in edges]
+        rims = [(places, figure, 1 if figure == "bar" else 0.8, palette.WHITE) for places, figure, _ in edges]
+        return [*rims, *((places, figure, 0.6, ink) for places, figure, ink in edges)]
+
+    def _hexagons(self, honeycomb: Honeycomb, colours: np.ndarray, over_art: bool) -> np.ndarray:
+        pixels, outline = self._pixels, GRID_OVER_ART if over_art else (palette.WALL.colour, 0.2)
+        image = honeycomb.paint(colours, outline if pixels >= LEAST_GRIDDED_CELL else None)
 
         def stamp(centres: np.ndarray, cover: np.ndarray, ink: Colour) -> None:
             _stamp(image[None], np.insert(centres[:, ::-1] - len(cover) // 2, 0, 0, axis=1), cover, ink)
 
         for cells, figure, ink in self._textured():
             stamp(honeycomb.centres(cells), texture(figure, 2 * round(0.37 * pixels)), ink)
-        for look, places in self.scene.edges.items():
+        for places, figure, height, ink in self._edges(over_art):
             ends = honeycomb.centres(ends_of(self.scene.grid, places))
             gaps = ends[:, 1] - ends[:, 0]
             for x, y in np.unique(gaps, axis=0).tolist():
-                cover = texture(look.figure or "bar", pixels, math.atan2(-x, y), 1.1 * SIDE)
-                stamp(ends[(gaps == (x, y)).all(axis=1)].sum(axis=1) // 2, cover / cover.max(), look.colour)
+                cover = texture(figure, pixels, math.atan2(-x, y), 1.1 * SIDE, height)
+                stamp(ends[(gaps == (x, y)).all(axis=1)].sum(axis=1) // 2, cover / cover.max(), ink)
         return image
 
-    def _stamp_edges(self, panels: np.ndarray, look: Look, places: np.ndarray) -> None:
-        flat = texture(look.figure or "bar", self._pixels)
+    def _stamp_edges(self, panels: np.ndarray, places: np.ndarray, figure: str, height: float, ink: Colour) -> None:
+        flat = texture(figure, self._pixels, height=height)
         flat = np.minimum(flat / flat.max(), 1)  # a hair-thin wall must still be dark
         for parity, cover in (((1, 0), flat), ((0, 1), flat.T), ((1, 1), texture("cross", self._pixels))):
             chosen = places[(places[:, 1:] % 2 == parity).all(axis=1)]
-            _stamp(panels, chosen * (2, self._pixels, self._pixels) // 2, cover, look.colour)
+            _stamp(panels, chosen * (2, self._pixels, self._pixels) // 2, cover, ink)
 
     def marks(self) -> list[Mark]:
         """Return the whole picture, lowest mark first."""

@@ -164,15 +164,33 @@ def _add_overlays(subject: Subject, overlays: list[Any]) -> None:
         elif isinstance(overlay, queries.Areas):
             counts = overlay.counts() if overlay.mover.size == 1 else overlay.counts(within_cells=0, sight=False)
             subject.shadings.append(_array_shading(counts, "in reach of"))
+        elif isinstance(overlay, queries.Report):
+            _add_report(subject, overlay)
         elif isinstance(overlay, queries.Field):
             subject.shadings.append(_array_shading(overlay.values, "field"))
         else:
             raise InvalidTypeError(
                 f"Cannot draw a {type(overlay).__name__}: "
-                "give a World, Route, Routes, Area, Areas, Field, a list of those, or a numpy array of the map's shape."
+                "give a World, Route, Routes, Area, Areas, Field, Report, a list of those, or a map-shaped array."
             )
     if areas:
         _add_areas(subject, areas)
+
+
+def _add_report(subject: Subject, report: Any) -> None:
+    subject.cover(palette.SEARCHED, report.searched)
+    if report.route is None:
+        subject.starts.append((report.start, 1))
+    else:
+        _add_overlays(subject, [report.route])
+    if report.route is None or not report.route.complete:
+        subject.goals.append((report.goal, 1))
+    creatures = subject.world.creatures
+    for kind, where in report.blockers:
+        if kind == "creature":
+            subject.blockers += [(creatures[where].cell,) * 2] if where in creatures else []
+        elif isinstance(where, tuple):
+            subject.blockers.append(where if isinstance(where[0], tuple) else (where, where))
 
 
 def _check_route(subject: Subject, route: Any) -> None:

@@ -41,8 +41,8 @@ def draw(
 ) -> str:
     """Return a map, with any results laid over it, as plain text.
 
-    Each argument is a `World`, `Route`, `Routes`, `Area`, `Areas`, `Field`, a list of those, or a numpy array of the
-    map's shape. `None` is skipped. The first that has a world supplies the map, as that world is now.
+    Each argument is a `World`, `Route`, `Routes`, `Area`, `Areas`, `Field`, `Report`, a list of those, or an array of
+    the map's shape. `None` is skipped. The first that has a world supplies the map, as that world is now.
 
     `window` picks a part, such as `np.s_[10:40, 0:60]`. `labels=False` leaves out the row and column numbers and the
     key. The map takes at most `width` characters (by default the terminal's) by `height` lines. One that needs more is
