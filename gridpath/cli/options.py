@@ -62,7 +62,7 @@ class MapOptions:
     diagonals: Annotated[
         str | None, _map_option("--diagonals", "RULE", "none, equal, exact, alternating, or a length from 1 to 2.")
     ] = None
-    corners: Annotated[str | None, _map_option("--corners", "RULE", "strict, loose or ignore.")] = None
+    corners: Annotated[str | None, _map_option("--corners", "RULE", "strict, solid, loose or ignore.")] = None
 
     def load(self, path: Path) -> gp.World:
         return self.encounter(path).world
@@ -132,6 +132,7 @@ class MoverOptions:
     size: Annotated[int | None, _mover_option("--size", "CELLS", "The side of its body.")] = None
     team: Annotated[str | None, _mover_option("--team", "NAME", "Whose creatures it may pass.")] = None
     caution: Annotated[float | None, _mover_option("--caution", "N", "The weight of danger; 0 ignores it.")] = None
+    max_drop: Annotated[float | None, _mover_option("--max-drop", "N", "How far it will drop from an edge.")] = None
 
     def of(self, encounter: formats.Encounter, start: parsing.Place | None = None) -> gp.Mover:
         """Return the mover. A creature at `start` supplies its own, or at least a size and team, if none is given."""
@@ -146,7 +147,12 @@ class MoverOptions:
             arguments["size"] = creature.size if base.size == 1 else base.size
             arguments["team"] = creature.team if base.team is None else base.team
         arguments |= _given(
-            speed=self.speed, modes=self.modes, size=self.size, team=self._team(world), caution=self.caution
+            speed=self.speed,
+            modes=self.modes,
+            size=self.size,
+            team=self._team(world),
+            caution=self.caution,
+            max_drop=self.max_drop,
         )
         arguments["mode_speeds"] = {**base.mode_speeds, **parsing.assignments(self.mode_speeds, "--mode-speed")}
         arguments["speed_factors"] = {**base.speed_factors, **parsing.assignments(self.factors, "--factor")}

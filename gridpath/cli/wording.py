@@ -7,6 +7,7 @@ from gridpath.formats.lossless import REMEDY
 _OPTIONS = {
     **{name: f"--{name}" for name in "budget caution corners diagonals grid least limit moves size speed team".split()},
     "within_cells": "--within-cells",
+    "max_drop": "--max-drop",
     "most": "--within-cells",
     "mode_speeds": "--mode-speed",
     "speed_factors": "--factor",

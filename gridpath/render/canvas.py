@@ -94,6 +94,12 @@ class Layout:
             lines, chars = lines + shifted * self.shift[0], chars + shifted * self.shift[1]
         return levels, lines, chars + self.front + nudge
 
+    def between(self, ends: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Return the place of what lies between each of n × 2 cells."""
+        (levels, top, left), (_, bottom, right) = self.places(ends[:, 0]), self.places(ends[:, 1])
+        to_the_gap = (left != right) * ((self.pitch[1] - 1) // 2 - self.front)
+        return levels, (top + bottom) // 2, (left + right) // 2 + to_the_gap
+
     @property
     def front(self) -> int:
         """Which of a cell's characters bears its mark."""
@@ -135,6 +141,8 @@ class Canvas:
                 self._put_wide(cells, look)
             if palette.SQUEEZED in scene.covers:
                 self._mark_squeezes(np.argwhere(scene.covers[palette.SQUEEZED]))
+        if numbering:
+            self._write_numbers(numbering)
         if layout.shows_edges and layout.grid != SQUARE:
             self._paint_hexagon_edges()
         elif layout.shows_edges:
@@ -143,10 +151,10 @@ class Canvas:
             self._put_wide(cells, look)
         for team in scene.teams:
             self._paint_team(team)
-        if numbering:
-            self._write_numbers(numbering)
-        ends = self.layout.places(scene.blockers[:, 0]), self.layout.places(scene.blockers[:, 1])
-        self._put(tuple(np.add(*ends) // 2 if layout.shows_edges else ends[1]), palette.BLOCKER)
+        self._put(
+            layout.between(scene.blockers) if layout.shows_edges else layout.places(scene.blockers[:, 1]),
+            palette.BLOCKER,
+        )
         self._page = self._paged()
 
     def lines(self) -> list[str]:
@@ -220,8 +228,8 @@ class Canvas:
     def _paint_hexagon_edges(self) -> None:
         for look, places in self.scene.edges.items():
             ends = ends_of(self.layout.grid, places)
-            (levels, top, left), (_, bottom, right) = self.layout.places(ends[:, 0]), self.layout.places(ends[:, 1])
-            at, slant = (levels, (top + bottom) // 2, (left + right) // 2), (bottom - top) * (right - left)
+            (_, top, left), (_, bottom, right) = self.layout.places(ends[:, 0]), self.layout.places(ends[:, 1])
+            at, slant = self.layout.between(ends), (bottom - top) * (right - left)
             wall = np.select([slant > 0, slant < 0, top == bottom], ["/", "\\", "|"], "-")
             self._panels["char"][at], self._panels["ink"][at] = (
                 wall if look == palette.THIN_WALL else look.glyph,
@@ -258,12 +266,12 @@ class Canvas:
         self._put(self.layout.places(cells[fronts != palette.SQUEEZED.glyph], int(not is_narrow)), palette.SQUEEZED)
 
     def _write_numbers(self, numbering: Numbering) -> None:
-        texts, front = np.char.ljust(numbering.texts, numbering.widest), self.layout.places(numbering.places)
-        chars = self._panels["char"]
+        chars, front = self._panels["char"], self.layout.places(numbering.places)
         chars[front] = np.where(chars[front] == ".", " ", chars[front])  # or it would read as a decimal point
-        for nudge, column in enumerate(texts.astype(f"U{numbering.widest}")[:, None].view("U1").T, 1):
+        for nudge, column in enumerate(numbering.texts.astype(f"U{numbering.widest}")[:, None].view("U1").T, 1):
             at = self.layout.places(numbering.places, nudge)
-            chars[at], self._panels["ink"][at] = column, _ink_on(self._panels["paper"][at])
+            chars[at] = np.where(column == "", " ", column)
+            self._panels["ink"][at] = _ink_on(self._panels["paper"][at])
 
     def _paint_team(self, team: Team) -> None:
         """Cover each body with "@", and the name's first letter if a cell has room for it."""

@@ -26,7 +26,7 @@ _TEXTURES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "tufts": lambda x, y: (abs(y - 1.6 * abs(x) + 0.2) < 0.07) & (y < 0.2),
     "lattice": lambda x, y: np.minimum(abs(x % 0.5 - 0.25), abs(y % 0.5 - 0.25)) < 0.02,
     "cross": lambda x, y: (abs(abs(x) - abs(y)) < 0.05) & (abs(x) < 0.25),
-    "jaws": lambda x, y: np.maximum(abs(x), abs(y)) - 1.2 * np.minimum(abs(x), abs(y)) > 0.3,
+    "jaws": lambda x, y: (np.minimum(abs(x), abs(y)) > 0.24) & (abs(x) + abs(y) < 0.72),
     "dot": lambda x, y: _spots(x, y, (0, 0, 0.13)),
     # What stands between two cells lies along the x axis.
     "bar": lambda x, y: abs(y) < 0.075,

@@ -56,9 +56,9 @@ TAGS = {
 DANGER = Look("danger", "^", rgb(0xE0457B), "stripes", rgb(0xB0184F), 0.25)
 
 # What results lay over cells.
-BODY = Look("its body", "b", rgb(0xF08A2C), opacity=0.33)
-SQUEEZED = Look("squeezed", "q", rgb(0xC2185B), "jaws", rgb(0x7A0C37), 0.3)
-SEARCHED = Look("searched", "-", rgb(0x2FA8C8), opacity=0.38)
+BODY = Look("its body", "b", rgb(0xFFDD44), opacity=0.42)
+SQUEEZED = Look("squeezed", "q", rgb(0xFF9A1F), "jaws", rgb(0x4A2200), 0.5)
+SEARCHED = Look("searched", "?", rgb(0x1E9BD7), opacity=0.45)
 
 THIN_WALL = Look("thin wall", "|", INK, "bar")
 CLOSED_DOOR = Look("closed thin door", "+", rgb(0xB9770E), "slab")
@@ -150,14 +150,14 @@ def team_look(label: str, turn: int) -> Look:
 def own_terrain_look(name: str, turn: int) -> Look:
     """Return a look for a tag, or for ground that only a mode of the game's own admits."""
     colour = _spare(_SPARE_COLOURS, turn + 2)
-    return Look(short_name(name), _spare('"&=;!$?', turn), colour, _spare(_SPARE_TEXTURES, turn), colour, 0.25)
+    return Look(short_name(name), _spare('"&=;!$', turn), colour, _spare(_SPARE_TEXTURES, turn), colour, 0.25)
 
 
 def graded_looks(cheapest: Look, dearer_label: str) -> list[Look]:
     """Return nine looks for a kind of ground, from its cheapest cells to its dearest."""
     dearest = DEAREST_FLOOR
     if cheapest != FLOOR:
-        colour = blend(np.array(cheapest.colour), INK, 0.5).tolist()
+        colour = np.clip(2.2 * np.array(cheapest.colour) - 330, 40, 255).astype(int).tolist()  # deeper, in the same hue
         dearest = replace(cheapest, colour=tuple(colour), ink=INK, fill=cheapest.glyph)
     colours = shades((cheapest.colour, dearest.colour), 256)[
         np.rint(np.log(range(2, 10)) / np.log(9) * 255).astype(int)
