@@ -17,6 +17,10 @@ from gridpath.model.cells import Cell
 from gridpath.model.errors import FileFormatError, brief, unknown_name
 
 CHANGES = ("as", "costs", "tags", "checks", "danger")
+WORDS = {
+    "floor": ".", "difficult": ",", "tight": ":", "door": "+", "danger": "^", "wall": "#", "earth": "%", "water": "~",
+    "underwater": "w", "pit": "_", "climb": "H", "ladder": "L", "tunnel": "n",
+}  # fmt: skip
 
 
 def lay_patch(world: World, patch: Document, legend: Legend) -> None:
@@ -48,9 +52,10 @@ def lay_patch(world: World, patch: Document, legend: Legend) -> None:
 def _terrain(meaning: Any, legend: Legend) -> Terrain:
     if not isinstance(meaning, str):
         return legend_from({"it": meaning})["it"]
-    words = Words({**LEGEND, **legend})
-    if (terrain := words.terrain(meaning)) is None:
-        raise unknown_name("terrain", meaning, words.keys, f"Use a key of the legend, or one of {' '.join(LEGEND)}")
+    own = Words(legend)
+    terrain = own.terrain(meaning) or LEGEND.get(WORDS.get(meaning.strip().lower(), meaning))
+    if terrain is None:
+        raise unknown_name("terrain", meaning, [*own.keys, *WORDS], f"Use a key of the legend, or: {', '.join(WORDS)}.")
     return terrain
 
 

@@ -16,7 +16,7 @@ import gridpath as gp
 from gridpath.cli import main
 
 PROJECT = Path(__file__).parents[2]
-COMMANDS = ["show", "route", "reach", "field", "legend", "convert", "scenarios"]
+COMMANDS = ["show", "route", "plan", "measure", "reach", "field", "legend", "convert", "scenarios"]
 FILES = {
     "hall.txt": "..,..\n",
     "moat.txt": "..~..\n",
@@ -71,6 +71,8 @@ def test_route_as_json(run):
         "cells": [[0, 1], [0, 2], [0, 3]],
         "costs": [0, 2, 3],
         "modes": ["walk", "walk"],
+        "spans": [1, 1, 1],
+        "distance": 2,
         "danger": 0,
         "checks": [],
         "crowded": False,
@@ -109,10 +111,14 @@ def test_options_reach_the_rules_and_the_mover(run, line, cost):
 
 def test_no_route_has_its_own_exit_code(run):
     code, out, err = run("route moat.txt 0,0 0,4")
-    assert (code, out.splitlines()[-1], err) == (3, "No route from 0,0 to 0,4.", "")
-    assert run("route nook.txt 0,0 0,1").out.endswith("The goal is in a wall.\n")
+    assert (code, out.splitlines()[-1], err) == (3, "No route from 0,0 to 0,4: the terrain at 0,2 is in the way.", "")
+    assert run("route nook.txt 0,0 0,1").out.endswith(": the wall at 0,1 is in the way.\n")
     over_budget = run("route hall.txt 0,0 0,4 --budget 4 --json")
-    assert (over_budget.code, over_budget.json) == (3, {"complete": False, "cost": None, "cells": []})
+    blockers = [{"kind": "budget", "where": 5}]
+    assert (over_budget.code, over_budget.json) == (
+        3,
+        {"complete": False, "cost": None, "cells": [], "blockers": blockers},
+    )
     nearest = run("route moat.txt 0,0 0,4 --closest --json")
     assert (nearest.code, nearest.json["complete"], nearest.json["cells"]) == (3, False, [[0, 0], [0, 1]])
 
@@ -272,20 +278,26 @@ def test_errors_are_one_line(run, line, code, message):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_examples_and_those_on_the_keep_run(run, command):
+def test_help_has_examples_and_those_on_our_maps_run(run, command):
     shutil.copytree(PROJECT / "examples", "examples")
     examples = re.findall(rf"^ +gridpath ({command} .*)", run(f"{command} --help").out, re.MULTILINE)
     assert examples
-    assert [line for line in examples if "keep.txt" in line and run(line).code] == []
+    assert [line for line in examples if "examples/" in line and run(line).code] == []
 
 
-def test_the_sessions_in_the_manual(run):
+@pytest.mark.parametrize("name", ["command-line.md", "an-ogres-turn.md"])
+def test_the_sessions_in_the_manual(run, name):
     shutil.copytree(PROJECT / "examples", "examples")
-    page = (PROJECT / "docs" / "command-line.md").read_text(encoding="utf-8")
+    page = (PROJECT / "docs" / name).read_text(encoding="utf-8")
     sessions = re.findall(r"^\$ gridpath (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
     assert sessions
     for line, printed in sessions:
         assert run(line).out == printed
+
+
+def test_the_walk_through_quotes_its_encounter():
+    page, encounter = ((PROJECT / name).read_text("utf-8") for name in ("docs/an-ogres-turn.md", "examples/inn.toml"))
+    assert f"```toml\n{encounter}```" in page
 
 
 def test_help_does_not_load_numba():

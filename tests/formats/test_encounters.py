@@ -56,13 +56,13 @@ def test_patches_replace_or_change_terrain_in_order(load):
         HEAD
         + """
         [legend]
-        bog = 4
+        b = 4
         [[terrain]]
         cells = ["0,:3", [1, 0]]
-        as = "~"
+        as = "Water"
         [[terrain]]
         cells = "0,2"
-        as = "Bog"
+        as = "b"
         [[terrain]]
         cells = "0,1:"
         tags = ["difficult"]
@@ -125,7 +125,7 @@ def test_art_is_read_when_it_is_asked_for(load, tmp_path):
 
 
 def test_a_file_from_windows(load):
-    text = "\ufeffmap = '.\\cave.txt'  \r\n[creatures.Zoë]\r\nat = ' 1 , 2 '\r\n\r\n"
+    text = "\ufeffmap = '.\\cave.txt'  \r\n[creatures.'Zoë']\r\nat = ' 1 , 2 '\r\n\r\n"
     assert load(text).world.creatures["Zoë"].cell == (1, 2)
 
 
@@ -143,7 +143,7 @@ def test_a_file_from_windows(load):
                 ("creature = {}", "Unknown key 'creature'. Did you mean 'creatures'"),
                 ("rules = 'sqares'", "rules: .*Did you mean 'squares'"),
                 ("rules = 5", "rules: it must be"),
-                ("[rules]\ncorners = 'x'", "rules: corners"),
+                ("[rules]\ncorners = 'x'", "rules: Unknown corner rule"),
                 ("[legend]\nx = 'y'", "legend: .*'x'"),
                 ("art = ['a.png', 'b.png']", "art: .*has 1, not 2"),
                 ("art_box = [1, 2]", r"art_box is \[1, 2\]"),

@@ -83,8 +83,8 @@ def test_a_battle_maps_walls_lie_on_those_of_its_picture(tmp_path):
 def test_hexagons_lie_on_art_of_hexagons(grid):
     rules, window = gp.PLAIN.variant(grid=grid), np.s_[1:, 3:]
     islands = gp.World(np.random.default_rng(1).integers(0, 2, (7, 8)), rules=rules)
-    art, own = pixels(islands).astype(np.uint8), pixels(islands, window=window)
-    over = pixels(gp.World(np.ones((7, 8)), rules=rules), art=art, window=window, size=240)
+    art, own = pixels(islands).astype(np.uint8), pixels(islands, window=window, size=160)
+    over = pixels(gp.World(np.ones((7, 8)), rules=rules), art=art, window=window, size=160)
     assert over.shape == own.shape and (abs(over - own).max(axis=2) < 40).mean() > 0.85
 
 

@@ -99,8 +99,8 @@ def test_a_large_creatures_route_runs_through_its_middle():
 
 def test_a_large_creatures_area_shows_all_that_it_covers():
     ogre = finder(GAP, size=2)
-    assert lines(ogre.reach((0, 0), 5)) == ["S 0 5 ##. . .", "0 0 5 ##. . .", "5 5 5 ##. . .".replace("##", ". ")]
-    assert lines(ogre.reach((1, 1), 30))[2].count("q") == 1
+    assert lines(ogre.reach((0, 0), 5)) == ["S 0 5 ##. . .", "0 0 5 ##. . .", "5 5 5 . . . ."]
+    assert lines(ogre.reach((1, 1), 30))[2] == "1 0 0 3q6q. ."
     assert lines(ogre.reach_many([(0, 0), (1, 1)], 0)) == ["1 1 . ##. . .", "1 2 1 ##. . .", ". 1 1 . . . ."]
 
 
