@@ -92,6 +92,8 @@ class Output:
         encounter = replace(encounter, art_box=self._box or encounter.art_box)
         with reading_pictures("Drawing"):
             art = None if self.no_art else encounter.art
+            if self._box and art is None:
+                raise typer.BadParameter("the map has no art; give it --art.", param_hint="--art-box")
             gp.to_png(things, path=png, window=self._window, numbers=self.numbers, art=art)
 
 

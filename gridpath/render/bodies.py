@@ -9,8 +9,10 @@ import numpy as np
 def spread(values: np.ndarray, span: int, combine: np.ufunc) -> np.ndarray:
     """Give the value of each position in a map to all the `span` × `span` cells of a body there, in place."""
     for lines in (values, values.swapaxes(-1, -2)):
-        for _ in range(span - 1):
-            combine(lines[..., 1:], lines[..., :-1].copy(), out=lines[..., 1:])
+        done = 1
+        while done < span:
+            shift = min(done, span - done)
+            lines[..., shift:], done = combine(lines[..., shift:], lines[..., :-shift]), done + shift
     return values
 
 

@@ -114,9 +114,11 @@ def _add_numbers(ax: Any, mark: Numbers, points_per_pixel: float, **placing: Any
     inked = glyphs.vertices[glyphs.codes != glyphs.CLOSEPOLY]
     outline = (glyphs.vertices - (inked.min(axis=0) + inked.max(axis=0)) / 2) * (1, -1)
     corners, codes = (mark.centres[:, None] + outline).reshape(-1, 2), np.tile(glyphs.codes, len(mark.centres))
-    paths, rim = [_matplotlib("path").Path(corners, codes)], 0.26 * mark.size * points_per_pixel
-    for look in ({"color": "white", "linewidths": rim, "joinstyle": "round"}, {"color": _unit(palette.INK), "lw": 0}):
-        ax.add_collection(_matplotlib("collections").PathCollection(paths, **look, **placing), autolim=False)
+    path, rim = _matplotlib("path").Path(corners, codes), 0.26 * mark.size * points_per_pixel
+    for colour, width in ((palette.WHITE, rim), (palette.INK, 0)):
+        look = {"color": _unit(colour), "linewidth": width, "joinstyle": "round"}
+        # Kept out of the limits and the layout, since matplotlib is slow to measure curves.
+        ax.add_artist(_matplotlib("patches").PathPatch(path, in_layout=False, **look, **placing))
 
 
 def _add(ax: Any, mark: Lines | Polygons | Label, points_per_pixel: float, **placing: Any) -> None:

@@ -73,8 +73,10 @@ def test_route_as_json(run):
         "modes": ["walk", "walk"],
         "spans": [1, 1, 1],
         "distance": 2,
+        "drop": 0,
         "danger": 0,
         "checks": [],
+        "rolls": [],
         "crowded": False,
         "breath_left": None,
     }

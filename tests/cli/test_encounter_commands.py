@@ -104,6 +104,17 @@ def test_measure(run):
     assert "Step 2, from (2, 1) to (2, 3), is illegal" in run("measure fight.toml eel 2,1 2,3", 1)
 
 
+def test_a_check_that_is_rolled_once_is_listed_once(run):
+    assert "Rolls: swim DC 12 once for 2,3 to 2,4.\n" in run("route fight.toml eel 2,5 --speed 30 --mode-speed swim=30")
+    assert "Distance: 25.\n" in run("route fight.toml eel 2,5 --mode-speed swim=5")
+    slow = run("route fight.toml eel 2,5 --speed 15 --mode-speed swim=15")
+    assert "Rolls: swim DC 12 at 2,3 in move 1, swim DC 12 at 2,4 in move 2.\n" in slow
+    [move] = run("plan fight.toml eel 2,5 --budget 60 --mode-speed swim=5 --json")["moves"]
+    assert move["rolls"] == [{"mode": "swim", "dc": 12, "cells": [[2, 3], [2, 4]], "move": 0, "creature": None}]
+    Path("rogue.toml").write_text("tumble = true")
+    assert "Rolls: tumble past ogre once for 0,1 to 0,0" in run("measure fight.toml 0,2 0,1 0,0 --mover rogue.toml")
+
+
 def test_route_shades_its_search_on_request(run):
     assert "? searched" in run("route fight.toml eel 2,5 --searched")
     assert run("route fight.toml eel 2,5 --searched --json")["expanded"] >= 5

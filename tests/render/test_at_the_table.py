@@ -63,8 +63,8 @@ def test_a_png_has_a_number_on_each_cell_that_has_a_value():
 
 def test_a_figure_has_a_number_on_each_cell_that_has_a_value():
     ax = gp.plot(gp.World(np.ones((1, 3))), np.array([[np.inf, np.inf, 7]]), numbers=True, ax=Figure().subplots())
-    digit = ax.collections[-1]
-    box = digit.get_paths()[0].get_extents(digit.get_transform() - ax.transData)
+    digit = ax.patches[-1]
+    box = digit.get_path().get_extents(digit.get_transform() - ax.transData)
     assert box.get_points().mean(axis=0) == pytest.approx((2, 0), abs=0.03) and 0.1 < abs(box.height) < 0.5
 
 
