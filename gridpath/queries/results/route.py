@@ -168,6 +168,15 @@ class Route(Sequence[Cell], Drawable):
         return self._setting.world
 
     @property
+    def mover(self) -> Mover:
+        return self._setting.mover
+
+    @property
+    def spans(self) -> Indices:
+        """The side of the mover's body at each cell: its size, or one less where it is squeezed."""
+        return self.mover.size - (self._records["note"] & SQUEEZED != 0).astype(np.int64)
+
+    @property
     def cells(self) -> Indices:
         """The cells as an n × ndim array."""
         axes = len(self._setting.shape)
