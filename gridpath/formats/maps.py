@@ -36,7 +36,7 @@ FORMATS = {
     ".map": Format(movingai.read, movingai.survey, movingai.write),
     ".3dmap": Format(voxels.read, voxels.survey),
     **dict.fromkeys((".tmx", ".tmj", ".xml", ".json"), Format(tiled.read, tiled.survey)),
-    **dict.fromkeys((".uvtt", ".dd2vtt", ".df2vtt"), Format(uvtt.read, _survey_battle_map)),
+    **dict.fromkeys(uvtt.SUFFIXES, Format(uvtt.read, _survey_battle_map)),
     **dict.fromkeys(
         ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm".split(), Format(image.read, image.survey)
     ),
@@ -105,6 +105,8 @@ def _terrains(legend: Mapping[Any, Any] | PathLike | None, rules: Rules) -> Lege
 
 def _format(path: Path) -> Format:
     suffix = path.suffix.lower()
+    if suffix == ".toml":
+        raise FileFormatError("a TOML file is not a map; an encounter is read by load_encounter")
     if suffix not in FORMATS:
         raise FileFormatError(f"the extension {suffix!r} is not that of a map; use one of {', '.join(FORMATS)}")
     return FORMATS[suffix]
