@@ -54,23 +54,14 @@ if TYPE_CHECKING:
 # Imported on first use, so that `import gridpath` pays for neither Numba nor the optional libraries.
 _LAZY = {
     "formats": (
-        "Art",
-        "Encounter",
-        "Scenarios",
-        "export",
-        "load",
-        "load_art",
-        "load_encounter",
-        "load_legend",
-        "load_mover",
-        "load_rules",
-        "load_scenarios",
+        "Art", "Encounter", "Scenarios",
+        "export", "load", "load_art", "load_encounter", "load_legend", "load_mover", "load_rules", "load_scenarios",
     ),
     "oracle": ("to_networkx",),
     "queries": ("Area", "Areas", "Field", "Pathfinder", "Report", "Route", "Routes", "TeleportResult", "warm_up"),
     "render": ("draw", "plot", "show", "to_png"),
     "traffic": ("Tick", "Traffic"),
-}
+}  # fmt: skip
 
 __all__ = [
     "DC",

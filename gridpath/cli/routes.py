@@ -1,5 +1,6 @@
 """The commands whose answer is a way across the map."""
 
+import math
 from typing import Annotated, Any
 
 import typer
@@ -60,6 +61,8 @@ def route(
         if not arrives:
             limit = "" if budget is None else f" within a budget of {budget:g}"
             summary = [f"No route from {start} to {goal}{limit}: {summaries.reason(report)}"]
+            if not any(0 < layer[report.start] < math.inf for layer in encounter.world.layers.values()):
+                summary.append("The start is in a wall.")
             data = summaries.blockers_data(report)
         if searched:
             summary.append(f"Expanded by {report.algorithm}: {report.expanded:,}.")

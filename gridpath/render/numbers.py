@@ -20,12 +20,12 @@ class Numbering:
 
 
 def numbering(scene: Scene) -> Numbering:
-    """Return the top shading's values and the running costs of routes or, with neither, the costs of the terrain."""
+    """Return the top shading's values and the running costs of routes or, with no overlay, the costs of the terrain."""
     values, labels = np.full(scene.shape, np.nan), []
     if scene.heats:
         heat = scene.heats[-1]
         values[heat.shown], labels = heat.numbers, [heat.numbers_label]
-    elif not scene.route_count:
+    elif not (scene.route_count or scene.covers or len(scene.blockers)):
         values, labels = scene.ground.costs(), ["terrain's cost"]
     marks = np.concatenate([np.zeros((0, 3)), *scene.steps.values(), *scene.symbols.values()])
     on_routes, running = scene.running_costs

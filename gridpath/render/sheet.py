@@ -176,6 +176,8 @@ class Sheet:
         for cells, figure, ink in self._textured():
             _stamp(panels, cells * (1, pixels, pixels), texture(figure, pixels), ink)
         if pixels >= LEAST_EDGED_CELL:
+            for heat in scene.heats if art is not None else ():  # a pale shade may be just like the art
+                self._stamp_edges(panels, _border(heat.shown), "bar", 0.45, heat.ramp[-1])
             for places, figure, height, ink in self._edges(art is not None):
                 self._stamp_edges(panels, places, figure, height, ink)
         return panels
@@ -281,6 +283,12 @@ class Sheet:
                     drop *= -1 if covers or y + drop > self.height else 1
                     marks.append(Label(name, (x, y + drop), self.text_size, halo=True))
         return marks
+
+
+def _border(mask: np.ndarray) -> np.ndarray:
+    """Return the places between a mask's cells and the others, as in `Scene.edges`."""
+    down, across = (np.argwhere(np.diff(mask, axis=axis)) * (1, 2, 2) for axis in (1, 2))
+    return np.concatenate([np.add(down, (0, 1, 0)), np.add(across, (0, 0, 1))])
 
 
 def _bends(run: np.ndarray) -> np.ndarray:

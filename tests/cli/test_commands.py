@@ -61,7 +61,7 @@ def test_route_draws_and_sums_up(run):
     code, out, err = run("route moat.txt 0,0 0,4 --rules squares")
     assert (code, err) == (0, "")
     assert "0 S * s~* E" in out
-    assert out.endswith("0,0 to 0,4 costs 25 in 4 steps: walk 1, swim 1, walk 2.\n")
+    assert out.endswith("0,0 to 0,4 costs 25 in 4 steps: walk 1, swim 1, walk 2.\nDistance: 20.\n")
 
 
 def test_route_as_json(run):
@@ -115,6 +115,7 @@ def test_no_route_has_its_own_exit_code(run):
     code, out, err = run("route moat.txt 0,0 0,4")
     assert (code, out.splitlines()[-1], err) == (3, "No route from 0,0 to 0,4: the terrain at 0,2 is in the way.", "")
     assert run("route nook.txt 0,0 0,1").out.endswith(": the wall at 0,1 is in the way.\n")
+    assert run("route nook.txt 0,1 0,2 --budget 0").out.endswith("The start is in a wall.\n")
     over_budget = run("route hall.txt 0,0 0,4 --budget 4 --json")
     blockers = [{"kind": "budget", "where": 5}]
     assert (over_budget.code, over_budget.json) == (

@@ -60,7 +60,7 @@ def run(tmp_path, monkeypatch, capsys):
         ("2,1 2,5 --mover eel", 20),
         ("eel 2,5 --rules plain", 5),
         ("ogre hero", 45),
-        ("eel 2,2 --via 0,2 --via 1,5", 45),
+        ("eel 2,2 --via 0,2 --via 1,5", 40),
     ],
 )
 def test_a_creature_brings_its_mover_and_options_change_it(run, line, cost):

@@ -57,7 +57,7 @@ def test_a_window_cuts_the_art_too():
 
 def test_a_box_says_where_the_map_is():
     framed = np.pad(ART, ((7, 50), (31, 2), (0, 0)))
-    with pytest.raises(gp.InvalidValueError, match="153 x 137 pixels.*box="):
+    with pytest.raises(gp.InvalidValueError, match=r"153 x 137 pixels.*box="):
         gp.to_png(ROOM, art=framed)
     assert (at_each_cell(pixels(ROOM, art=gp.load_art(framed, (31, 7, 151, 87)))) == COLOURS).all()
     shifted = at_each_cell(pixels(ROOM, art=gp.load_art(ART, (-SIDE, 0, 5 * SIDE, 4 * SIDE))))
