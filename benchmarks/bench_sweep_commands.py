@@ -19,7 +19,6 @@ COMMANDS = {
     "route": "route {map} {start} {goal}",
     "route --json": "route {map} {start} {goal} --json",
     "route --via": "route {map} {start} {goal} --via {via}",
-    "route (none, and why)": "route {map} {start} {wall}",
     "route --png --art": "route {map} {start} {goal} --png {map}.png --art {map}.jpg",
     "plan": "plan {map} {start} {goal}",
     "measure": "measure {map} {path}",
@@ -65,6 +64,15 @@ def bench_command(race, maps, name):
         for side in (SIDE, TENTH)
     )
     race(f"`gridpath {name}`", "", large, tenth=small, most_growth=20)
+
+
+def bench_saying_why_there_is_no_route(race, maps):
+    program = "import sys, gridpath.cli; assert gridpath.cli.main(sys.argv[1:]) == 3"
+    large, small = (
+        functools.partial(python, "-c", program, *shlex.split("route {map} {start} {wall}".format(**maps[side])))
+        for side in (SIDE, TENTH)
+    )
+    race("`gridpath route`, into a wall", "", large, tenth=small, most_growth=20)
 
 
 def bench_help(race):

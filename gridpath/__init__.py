@@ -64,11 +64,7 @@ _LAZY = {
 }  # fmt: skip
 
 __all__ = [
-    "DC",
-    "LEGEND",
-    "PLAIN",
-    "SQUARES",
-    "TERIOCK",
+    "DC", "LEGEND", "PLAIN", "SQUARES", "TERIOCK",
     "Area", "Areas", "Art", "Creature", "Encounter", "Field", "FileAccessError", "FileFormatError", "GridpathError",
     "InvalidTypeError", "InvalidValueError", "LimitError", "MissingExtraError", "Mode", "Mover", "Pathfinder", "Range",
     "Report", "Route", "Routes", "Rules", "Scenarios", "Teleport", "TeleportResult", "Terrain", "Tick", "Traffic",
