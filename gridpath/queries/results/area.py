@@ -106,7 +106,7 @@ class Area(Collection[Cell], Drawable):
         """The side of the mover's body at each cell: its size, or one less where it is squeezed."""
         if self.mover.size == 1:
             return np.ones(len(self), np.int64)
-        return self._terms.snapshot.answer(_spans, self._chunk.indices, among_creatures=False)
+        return self._terms.snapshot.answer(_spans, self._listing.indices, among_creatures=False)
 
     def route(self, cell: Cell) -> Route | None:
         """Return the cheapest route to a cell, through all its moves, or None if the cell is not in the area."""
