@@ -7,6 +7,7 @@ from gridpath.formats.lossless import REMEDY
 _OPTIONS = {
     **{name: f"--{name}" for name in "budget caution corners diagonals grid least limit moves size speed team".split()},
     "within_cells": "--within-cells",
+    "max_drop": "--max-drop",
     "most": "--within-cells",
     "mode_speeds": "--mode-speed",
     "speed_factors": "--factor",
@@ -28,6 +29,8 @@ _REMEDIES = {
     r"is not in the legend$": f"is not in the legend; pass --legend a file that has it; {_STARTER}",
     r"; for a map's text, use from_text": "",
     r"^window must be slices.*": "--window must be ROWS,COLS, or LEVELS,ROWS,COLS on a map with levels.",
+    r"with load_art\(.*\)\.": "with --art-box LEFT,TOP,RIGHT,BOTTOM, or an encounter's art_box.",
+    r"^art must be one picture": "Give one --art",
     re.escape(REMEDY): "Write .npz to keep everything, or add --walk-only for the walking costs alone.",
 }
 

@@ -26,6 +26,7 @@ _TEXTURES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "tufts": lambda x, y: (abs(y - 1.6 * abs(x) + 0.2) < 0.07) & (y < 0.2),
     "lattice": lambda x, y: np.minimum(abs(x % 0.5 - 0.25), abs(y % 0.5 - 0.25)) < 0.02,
     "cross": lambda x, y: (abs(abs(x) - abs(y)) < 0.05) & (abs(x) < 0.25),
+    "jaws": lambda x, y: (np.minimum(abs(x), abs(y)) > 0.24) & (abs(x) + abs(y) < 0.72),
     "dot": lambda x, y: _spots(x, y, (0, 0, 0.13)),
     # What stands between two cells lies along the x axis.
     "bar": lambda x, y: abs(y) < 0.075,
@@ -35,14 +36,14 @@ _TEXTURES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 }
 
 
-def texture(name: str, pixels: int, turn: float = 0, width: float = 1) -> np.ndarray:
+def texture(name: str, pixels: int, turn: float = 0, width: float = 1, height: float = 1) -> np.ndarray:
     """Return the share of each pixel of a cell that the texture covers, as a pixels × pixels array.
 
-    It is narrowed to a share of its `width`, and then turned clockwise by an angle.
+    It is scaled to a share of its `width` and `height`, and then turned clockwise by an angle.
     """
     along = (np.arange(pixels * _SAMPLES) + 0.5) / (pixels * _SAMPLES) - 0.5
     x, y = np.meshgrid(along, along)
-    x, y = (x * np.cos(turn) + y * np.sin(turn)) / width, y * np.cos(turn) - x * np.sin(turn)
+    x, y = (x * np.cos(turn) + y * np.sin(turn)) / width, (y * np.cos(turn) - x * np.sin(turn)) / height
     inked = _TEXTURES[name](x, y) & (abs(x) < 0.5)
     return inked.reshape(pixels, _SAMPLES, pixels, _SAMPLES).mean(axis=(1, 3), dtype=np.float32)
 
