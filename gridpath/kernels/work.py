@@ -155,6 +155,7 @@ class Chunks(Bundle):
     corners: Int32s  # once the search has ended, the first cell of each of those
     count: int
     visits: int
+    is_noted: Bytes  # by state, for `diving`; all 0 between uses
     rim_weights: Float64s  # of the chunk in hand
     rim_units: UInt16s
     keys_around: Float64s  # by direction

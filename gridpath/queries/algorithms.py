@@ -9,7 +9,7 @@ from ..indexes.regions import Regions
 from ..indexes.thorough import ThoroughHubs
 from ..model import InvalidValueError, checking
 from ..model.errors import unknown_name
-from .preparing import _Build
+from .preparing import Build
 from .runtime.engine import Engine
 from .runtime.session import Session
 from .strategies import ALGORITHMS, ROUTES, Scope, scope_of
@@ -52,7 +52,7 @@ def _build_an_index(engine: Engine) -> str:
         if serving and kind.suits(engine.graph):
             if kind.needs_preparing:
                 engine.answer(lambda session: engine.shelf.renew(Regions, session))
-            build = _Build(kind, **_OPTIONS.get(kind, {}))
+            build = Build(kind, **_OPTIONS.get(kind, {}))
             while engine.answer(build.go_on) is not None:
                 pass
         if not (objection := engine.answer(_objection, kind)):

@@ -25,7 +25,7 @@ def check_progress(progress: Progress | None) -> Progress:
     return progress or (lambda _: None)
 
 
-class _Build:
+class Build:
     """An index in the making. It is its own site, which is whichever session the present slice runs in."""
 
     def __init__(self, kind: type[Index], **options: Any) -> None:
@@ -70,9 +70,9 @@ def _wants_landmarks(session: Session) -> bool:
 def prepare(engine: Engine, progress: Progress, thorough: bool, memory: float) -> None:
     """Build the best index that can be. No session is open while `progress` runs, so it may use the finder."""
     engine.answer(_build_the_quick)
-    builds, done = [_Build(ThoroughHubs, memory=memory)] * thorough + [_Build(Hubs)], 0.0
+    builds, done = [Build(ThoroughHubs, memory=memory)] * thorough + [Build(Hubs)], 0.0
     if engine.answer(_wants_landmarks):
-        builds.append(_Build(Landmarks))
+        builds.append(Build(Landmarks))
     for build in builds:
         while (fraction := engine.answer(build.go_on)) is not None:
             progress(done := max(done, 0.99 * fraction))

@@ -44,14 +44,14 @@ def spread_from(session: Session, ask: Ask, seeds: Seeds, limit: float = math.in
     states.count = session.work.chunks.count = 0
     if limit >= seeds.least:
         ask = _unless_breath_suffices(ask, limit - seeds.least)
-        may_flood = len(seeds.values) == 1 and not seeds.values[0]
-        strategy, ask = spread_strategy(session, ask.but(seeds=seeds), may_flood, is_large=True)
+        starts_at_zero = len(seeds.values) == 1 and not seeds.values[0]
+        strategy, ask = spread_strategy(session, ask.but(seeds=seeds), starts_at_zero, is_large=True)
         batch = session.trip(FROM_SEEDS, 0, limit)
         own, states.weight = states.weight, out
         try:
             session.run(strategy.compiled, ask, batch, 0, 1)
             if session.space.outcome[0] == NEEDS_SEARCH:
-                strategy, ask = spread_strategy(session, ask, may_flood, is_large=True, may_chunk=False)
+                strategy, ask = spread_strategy(session, ask, starts_at_zero, is_large=True, may_chunk=False)
                 session.run(strategy.compiled, ask, batch, 0, 1)
             if session.space.outcome[0] == NEEDS_LABELS:
                 session.run(SPREADS[Scope.LABELS].compiled, ask, batch, 0, 1)

@@ -164,18 +164,18 @@ def _no_heuristic(states: int) -> Guide:
 
 
 def spread_strategy(
-    session: Session, ask: Ask, may_flood: bool, is_large: bool, may_chunk: bool = True
+    session: Session, ask: Ask, starts_at_zero: bool, is_large: bool, may_chunk: bool = True
 ) -> tuple[Strategy, Ask]:
     """Return the fastest that is exact for a question with no goal, and the question as it wants it."""
     if ask.teleports.uses or ask.moves.most > 1:
         return SPREADS[Scope.LABELS], ask
-    if ask.breath.lungs < math.inf or len(ask.moves.stop):
+    if len(ask.moves.stop):
         return SPREADS[Scope.GENERAL], ask
-    grid, may_chunk = session.grid, may_chunk and has_room_for_chunks(session)
-    if may_flood and not ask.caution and (may_chunk or (grid.steps_are_equal and not grid.has_edges)):
+    grid, may_dive = session.grid, ask.breath.lungs < math.inf
+    may_chunk = may_chunk and has_room_for_chunks(session) and not (may_dive and grid.has_edges)
+    may_flood = grid.steps_are_equal and not (may_dive or grid.has_edges)
+    if starts_at_zero and not ask.caution and (may_chunk or may_flood):
         if units := session.engine.shelf.fetch(WholePrices, session, is_large):
             chunks = ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS
             return chunks if may_chunk else FLOOD if grid.size == 1 else LARGE_FLOOD, ask.but(units=units.view())
-    if may_chunk and not grid.alternating:
-        return CHUNKS, ask
-    return SPREADS[Scope.GENERAL], ask
+    return CHUNKS if may_chunk and not grid.alternating else SPREADS[Scope.GENERAL], ask

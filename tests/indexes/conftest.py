@@ -6,7 +6,7 @@ from gridpath.queries.strategies import Strategy
 
 @pytest.fixture
 def tried(monkeypatch):
-    """A list that gets the name of each strategy that is run, or of the landmarks that guide it. The last is the one that answered."""
+    """A list that gets the name of each strategy that is run, or "landmarks" if they guide it. The last answered."""
     names = []
 
     def watched(strategy):

@@ -15,7 +15,7 @@ from gridpath.oracle import Oracle
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
 ALTERNATING = gp.SQUARES.variant(diagonals="alternating")
-FLAT_FEATURES = [feature for feature in FEATURES if feature not in ("large", "leaps", "teleports", "breath")]
+FLAT_FEATURES = [feature for feature in FEATURES if feature not in ("large", "leaps", "teleports")]
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +72,24 @@ def test_costs_that_outgrow_sixteen_bits_beside_a_cheap_lane():
     assert finder.distances([(0, 0)])[2, -1] == finder.route((0, 0), (2, 399)).cost == far
     assert finder.reach((0, 0), math.inf).costs.max() == far
     assert finder.route((0, 0), (2, 5)).cost == 1 + 5 * 250  # and nothing is left over from those
+
+
+def test_a_start_in_a_wall_with_landmarks_and_a_budget():
+    costs = np.random.default_rng(2).integers(1, 4, (12, 12))
+    costs[6, 5], costs[5, 5], costs[4, 5] = 0, 1, 1
+    finder = gp.Pathfinder(costs)
+    finder.prepare()
+    assert finder.route((6, 5), (4, 5), budget=3).cost == 2
+
+
+@pytest.mark.parametrize("rules", [gp.SQUARES, gp.SQUARES.variant(diagonals="exact"), ALTERNATING])
+@pytest.mark.parametrize(("width", "last"), [(2, "chunks"), (14, "labels")])
+def test_chunks_cross_water_that_the_lungs_allow(width, last, rules, tried):
+    world = gp.World.from_text("\n".join(["...." + "w" * width + "...."] * 8), rules=rules)
+    finder = gp.Pathfinder(world, gp.Mover(breath=18))
+    oracle = Oracle.of(finder)
+    assert finder.distances([(3, 0)]) == pytest.approx(oracle.distances([(3, 0)]).answer()) and tried[-1] == last
+    assert finder.field([(3, 0)]).values == pytest.approx(oracle.field([(3, 0)]).answer()) and tried[-1] == last
 
 
 def test_steps_that_vanish_in_the_sum():

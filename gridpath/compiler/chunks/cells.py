@@ -48,12 +48,23 @@ def cells_below(values: Any, corner: int, cols: int, bound: float) -> int:
     return bits
 
 
-@vectorised(lambda builder, *where: joined(load_rows(builder, *where)).differs(0).bits())
-def nonzero_cells(plane: Any, corner: int, cols: int) -> int:
+def _emit_with(builder: Any, plane: Any, corner: Any, cols: Any, wanted: Any) -> Any:
+    chunk = joined(load_rows(builder, plane, corner, cols))
+    return (chunk & builder.trunc(wanted, chunk.item)).differs(0).bits()
+
+
+@vectorised(_emit_with)
+def cells_with(plane: Any, corner: int, cols: int, wanted: int) -> int:
+    """Return a bit for each cell whose whole number has any of the `wanted` bits."""
     bits = 0
     for bit in range(SIDE * SIDE):
-        bits |= shift_up(int(plane[cell_in_chunk(corner, cols, bit)] != 0), bit)
+        bits |= shift_up(int(int(plane[cell_in_chunk(corner, cols, bit)]) & wanted != 0), bit)
     return bits
+
+
+@inline
+def nonzero_cells(plane: Any, corner: int, cols: int) -> int:
+    return cells_with(plane, corner, cols, -1)
 
 
 def _emit_wipe(builder: Any, _: Any, values: Any, corner: Any, cols: Any) -> Any:

@@ -53,7 +53,7 @@ class Workspace:
             ),
             queue=new_queue(1 << 13),
             labels=parts.Labels(),
-            chunks=new_chunks(rows, cols),
+            chunks=new_chunks(rows, cols, states),
             flood=parts.Flood(
                 seen=np.zeros(states + 3 * cols + 4, np.uint8),
                 buckets=np.full(BUCKETS, -1, np.int32),

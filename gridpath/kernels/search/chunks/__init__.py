@@ -9,5 +9,6 @@ Without FLAT, diagonals alternate, and a chunk has a layer for each parity.
     planes    laying chunks on the map, and their values
     hops      seeds and edges, which are taken one at a time
     arrival   finding the endings in a chunk
+    diving    whether breath would have changed a spread
     loop      the search
 """

@@ -23,7 +23,8 @@ def lower(grid: Grid, work: Work, ask: Ask, state: int, parent: int, weight: flo
     chunks = work.chunks
     if not weight + TIE * abs(weight) < weight_at(work, ask, state):
         return
-    key = weight + weight_to_come(grid, work, ask, state) if AIMED else weight
+    # A start need not be a place to be, and an index knows no bound for such a one.
+    key = weight + weight_to_come(grid, work, ask, state) if AIMED and state != parent else weight
     if not key < work.best.bound:
         work.best.has_pruned = True
         return

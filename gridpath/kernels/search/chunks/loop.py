@@ -26,11 +26,13 @@ from ..heuristics import weight_to_come
 from ..queue import peek, pop
 from ..trips import is_due_to_pause
 from .arrival import consider_endings, framed_cells
+from .diving import is_breath_enough
 from .hops import take_edges
 from .planes import (
     WRITTEN,
     corner_of,
     crowded_cells,
+    hides_steps,
     is_backward,
     layers_of,
     place_of,
@@ -47,7 +49,6 @@ _LEFT, _RIGHT = (
 _CELLS_IN_CACHE = 1 << 17
 _FEW_VISITS = 24  # an index's bounds are read a cell at a time, which a shorter search does not repay
 _MOST_VISITS = 64  # for each chunk, on average. In exact order there are fewer, since each settles a cell of the rim
-_FINEST_STEP = 16 * TIE  # of a route's weight; where a step may weigh less, the weights do not show the way back
 
 
 @inline
@@ -178,6 +179,8 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
             _queue_neighbours(grid, work, chunk, row, col)
         if not BARE and grid.has_edges:
             take_edges(grid, work, ask, corner)
-    if AIMED and not WHOLE and best.end >= 0 and _FINEST_STEP * best.value > grid.cheapest and not meter.fault:
+    if AIMED and not WHOLE and best.end >= 0 and hides_steps(grid, best.value) and not meter.fault:
+        return NEEDS_SEARCH
+    if not AIMED and ask.breath.lungs < INF and not meter.fault and not is_breath_enough(grid, work, ask):
         return NEEDS_SEARCH
     return meter.fault

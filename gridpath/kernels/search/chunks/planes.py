@@ -15,7 +15,7 @@ from ....compiler.chunks.cells import (
 from ....compiler.jit import helper, inline
 from ...ask import FROM_SEEDS, Ask
 from ...geometry.cells import coordinates
-from ...grid import INF, Grid
+from ...grid import INF, TIE, Grid
 from ...switches import AIMED, BARE, FLAT, WHOLE
 from ...work import Chunks, Work
 from ..endings import forget_best
@@ -26,7 +26,7 @@ QUEUED, WRITTEN = 1, 2  # a chunk's status
 _BUCKETS_A_STEP = 8
 
 
-def new_chunks(rows: int, cols: int) -> Chunks:
+def new_chunks(rows: int, cols: int, states: int) -> Chunks:
     across = cols // STRIDE + 4
     count = (rows // STRIDE + 5) * across
     return Chunks(
@@ -35,6 +35,7 @@ def new_chunks(rows: int, cols: int) -> Chunks:
         status=np.zeros(count, np.uint8),
         touched=np.empty(count, np.int32),
         corners=np.empty(count, np.int32),
+        is_noted=np.zeros(states, np.uint8),
         rim_weights=np.empty(RIM),
         rim_units=np.empty(2 * RIM, np.uint16),
         keys_around=np.empty(8),
@@ -58,6 +59,12 @@ def weight_at(work: Work, ask: Ask, state: int) -> float:
     if WHOLE:
         return INF if work.states.units[state] == UNREACHED else work.states.units[state] * ask.units.unit
     return work.states.weight[state]
+
+
+@inline
+def hides_steps(grid: Grid, weight: float) -> bool:
+    """Return whether a step may be lost in the rounding of such a weight, so that weights do not show the way back."""
+    return 16 * TIE * abs(weight) > grid.cheapest
 
 
 @inline
