@@ -1,62 +1,64 @@
 """Answering `advance`: one move each, nearest first, to distinct cells.
 
 A mover goes as far down a field as one move takes it. The field knows nothing of budgets, so that is kept only if the
-rest of the way down can be made move by move. If not, the mover takes the first move of a plan. Either the field's
-value or the plan's length then falls with every turn, and it cannot stall.
+rest of the way down can be made move by move. If not, it goes down the pack's `Stages`, which know nothing of breath;
+and if their way dives, it takes the first move of a plan. A mover never falls back to a later one of these three, and
+the value of its own falls with every turn, so it cannot stall.
 """
 
 import functools
 import math
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from ..kernels.ask import DOWNHILL, NOBODY, Ask, Goal
-from ..kernels.entry.downhill import STAYS, Walk, walk_down
+from ..kernels.entry.downhill import STAYS, Walk, find_bottom, walk_down
+from ..kernels.entry.packs import AT_REST, Pack, pick_up, put_down, stake_pack
+from ..kernels.entry.staging import DRY_WAY, NO_WAY
 from ..kernels.grid import WET
-from ..kernels.rules.crowd import ALLY, FOE, SHARER
+from ..kernels.rules.crowd import ALLY, FOE
+from ..kernels.rules.ties import CHECK
 from ..model import InvalidValueError
 from ..model.cells import cell_of
-from .courses import Course, courses_down, courses_to
+from .courses import Course, courses_down, courses_to, nearest_first
 from .given import given_steps, read_cells
 from .goals import Range, resting_places
 from .places import cells_at, identify, read_place, read_places
 from .planning import plan_moves
 from .results.field import Field
 from .results.moves import Moves
-from .results.route import Route, after_waiting, end_of, has_checks, indices_in, is_under_water
+from .results.route import Route, after_waiting, end_of, indices_in, is_under_water
 from .routing import best_route, costs_to_goal, search
-from .runtime.asks import BARE_ASK, NO_GUIDE
-from .runtime.session import Int32s, Session, Stake
+from .runtime.session import Int32s, Session
+from .staging import Stages
+from .strategies import route_strategies, scope_of
 from .terms import ENDLESS_MOVES, check_budget, continued, stopping_at
-
-_AT_REST = 0  # as a stake's span: whatever the mover's body is there
 
 
 def advance(
     session: Session, starts: Any, goal: Any, budget: Any, stop: Any, breath_left: Any, reach: Range
 ) -> list[Route]:
     places = read_places(session, starts, "start")
-    budget, slots = check_budget(budget, session.engine.mover.pace), identify(session, places).tolist()
-    origins, breaths = cells_at(session, places), _each_breath(breath_left, len(places))
-    _check_distinct(session, origins, slots)
+    budget, slots = check_budget(budget, session.engine.mover.pace), identify(session, places)
+    origins, grid, work = cells_at(session, places), session.grid, session.work
     ask = stopping_at(session, session.asks.claiming, stop).but(mover=NOBODY, breaks_ties=session.asks.may_tie)
-    asks = [continued(session, ask, False, breath) for breath in breaths]
-    own_stake = FOE if session.engine.mover.team is None else ALLY
-    standing = [
-        session.stake_of(slot) if slot >= 0 else (origin, _AT_REST, own_stake)
-        for origin, slot in zip(origins.tolist(), slots, strict=True)
-    ]
-    unplaced = [stake for stake, slot in zip(standing, slots, strict=True) if slot < 0]
+    asks, cells = _each_breath(session, ask, breath_left, len(places)), origins.tolist()
+    _check_distinct(session, cells, slots.tolist())
+    pack = _pack_of(session, origins, slots)
+    stakes = np.array(pack.stake)
+    placed, moves = stakes * (slots >= 0), {}
     with ExitStack() as cleanup:
         # `clear` sees only those who will not make way: creatures outside the pack, and those that have arrived.
         clear = cleanup.enter_context(session.helper())
-        add, add_to_clear = (cleanup.enter_context(each.staked(unplaced)) for each in (session, clear))
 
         def make_way(numbers: Int32s) -> None:
-            for number in numbers.tolist():
-                add_to_clear(_opposite(standing[number]))
+            changes = stakes - placed
+            changes[numbers] = -placed[numbers]
+            cleanup.enter_context(_staked(clear, pack.but(stake=changes)))
 
         if isinstance(goal, Field):
             courses = courses_down(clear, ask, goal, origins, make_way)
@@ -64,69 +66,110 @@ def advance(
             courses = courses_to(
                 clear, cleanup, ask, read_place(session, goal, "The goal"), reach, budget, origins, make_way
             )
-        turn, moves = _Turn(session, clear, budget), {}
-        for number in sorted(range(len(origins)), key=lambda number: courses[number].nearness(int(origins[number]))):
-            origin, course, stake = int(origins[number]), courses[number], standing[number]
-            add(_opposite(stake))
-            move = turn.move(asks[number], origin, course)
-            # Those who move later have to find the cell taken, even if they may share with this one.
-            end, amount = end_of(move), ALLY if stake[2] == SHARER else stake[2]
-            add((stake[0], stake[1], amount) if end == origin else (end, _AT_REST, amount))
-            moves[number] = move if course.is_end(end) else after_waiting(move, budget)
-    return Moves(map(moves.__getitem__, range(len(origins))))
+        moving = Pack(anchor=origins.copy(), span=np.array(pack.span), stake=stakes.copy())
+        cleanup.enter_context(_staked(session, pack.but(stake=-placed)))
+        cleanup.enter_context(_staked(session, moving))
+        for course, numbers in groupby(nearest_first(courses, cells), courses.__getitem__):
+            with ExitStack() as held:
+                march = _March(session, clear, held, ask, course, budget)
+                for number in numbers:
+                    stake = pick_up(grid, work, moving, number)
+                    move = march.move(asks[number], cells[number])
+                    put_down(grid, work, moving, number, end := end_of(move), stake)
+                    moves[number] = move if course.is_end(end) else after_waiting(move, budget)
+    return Moves(map(moves.__getitem__, range(len(cells))))
 
 
-class _Turn:
-    def __init__(self, session: Session, clear: Session, budget: float) -> None:
-        self._session, self._clear, self._budget = session, clear, budget
-        self._walks: dict[int, Walk] = {}  # by the id of a course
-        self._asks: dict[tuple[int, int], tuple[Ask, Ask]] = {}  # by the ids of a mover's question and course
+class _Downhill:
+    """Single moves down one guide."""
+
+    def __init__(self, session: Session, guided: Ask, course: Course, budget: float) -> None:
+        self._session, self._budget = session, budget
+        # Only a plan knows whether there is breath to go on from under water.
+        goal = Goal(kind=DOWNHILL, headings=course.headings, must_be_dry=guided.breath.lungs < math.inf)
+        ask = guided.but(goal=goal, moves=guided.moves.but(limits_spending=bool(guided.caution)))
+        self._strategy, self._ask = next(route_strategies(session, ask, scope_of(session, ask)))
+
+    def move(self, own: Ask, origin: int) -> tuple[Route, bool]:
+        """Return the move of one whose breath is as in `own`, and whether it needs a check."""
+        session, budget = self._session, self._budget
+        ask = self._ask if own.breath is self._ask.breath else self._ask.but(breath=own.breath)
+        session.run(self._strategy.compiled, ask, session.trip(origin, origin, budget), 0, 1)
+        if session.space.outcome[0] > 0:
+            return session.written_route(), session.work.records.hitches >= CHECK
+        move = search(session, ask, origin, origin, budget)
+        if move is None and ask.goal.must_be_dry:
+            move = search(session, ask.but(goal=ask.goal.but(must_be_dry=False)), origin, origin, budget)
+        move = move or given_steps(session, own, origin, [])
+        return move, bool(move.checks)
+
+
+class _March:
+    """The moves of those who share a course."""
+
+    def __init__(self, session: Session, clear: Session, held: ExitStack, ask: Ask, course: Course, budget: float):
+        self._session, self._clear, self._held = session, clear, held
+        self._ask, self._course, self._budget = ask, course, budget
         self._hopeless: set[int] = set()  # cells from which a search has shown that there is no plan
         self._costs: dict[Any, Any] = {}
+        if course.guide is not None:
+            self._guided = ask.but(guide=course.guide, seeds=course.seeds)
+            self._downhill = _Downhill(session, self._guided, course, budget)
 
-    def move(self, ask: Ask, origin: int, course: Course) -> Route:
+    def move(self, ask: Ask, origin: int) -> Route:
+        course = self._course
         if course.guide is None:
             return given_steps(self._session, ask, origin, [])
-        ask, downhill = self._asks_for(ask, course)
-        move = self._downhill(ask, downhill, origin)
+        move, has_checks = self._downhill.move(ask, origin)
         end = end_of(move)
-        if not course.may_plan or (course.is_end(end) and (end == origin or not has_checks(move))):
+        if course.endings is None or (course.is_end(end) and not has_checks):
             return move
-        if (walk := self._walks.get(id(course))) is None:
-            walk = self._walks[id(course)] = Walk(leads_on=np.zeros(self._clear.grid.cells, np.uint8))
-        if end != origin and not has_checks(move) and self._leads_on(ask, end, walk):
+        if end != origin and not has_checks and self._leads_on(end):
             return move
-        if self._leads_on(ask, origin, walk):
-            return best_route(self._session, _unguided(ask), origin, walk.first_rest, self._budget) or move
-        return self._planned(_unguided(ask), origin, course, walk.seed) or move
+        if self._leads_on(origin) and (along := self._along_the_walk(ask, origin)):
+            return along
+        return self._by_stages(ask, origin) or move
 
-    def _asks_for(self, ask: Ask, course: Course) -> tuple[Ask, Ask]:
-        """Return the question guided by a course, and that for one move down it."""
-        key = id(ask), id(course)
-        if key not in self._asks:
-            guided = ask.but(guide=course.guide, seeds=course.seeds)
-            # Only a plan knows whether there is breath to go on from under water.
-            goal = Goal(kind=DOWNHILL, headings=course.headings, must_be_dry=ask.breath.lungs < math.inf)
-            self._asks[key] = guided, guided.but(goal=goal, moves=ask.moves.but(limits_spending=bool(ask.caution)))
-        return self._asks[key]
+    @functools.cached_property
+    def _walk(self) -> Walk:
+        grid = self._clear.grid
+        return Walk(rests=np.empty(grid.cells * grid.layers, np.int32), verdicts=np.zeros(grid.cells, np.uint8))
 
-    def _downhill(self, ask: Ask, downhill: Ask, origin: int) -> Route:
-        move = search(self._session, downhill, origin, origin, self._budget)
-        if move is None and downhill.goal.must_be_dry:
-            wet = downhill.but(goal=downhill.goal.but(must_be_dry=False))
-            move = search(self._session, wet, origin, origin, self._budget)
-        return move or given_steps(self._session, ask, origin, [])
-
-    def _leads_on(self, ask: Ask, cell: int, walk: Walk) -> bool:
+    def _leads_on(self, cell: int) -> bool:
         clear = self._clear
-        walk.seed = STAYS
-        return clear.grid.size == 1 and walk_down(clear.grid, clear.work, ask, cell, self._budget, walk)
+        return clear.grid.size == 1 and walk_down(clear.grid, clear.work, self._guided, cell, self._budget, self._walk)
 
-    def _planned(self, ask: Ask, origin: int, course: Course, seed: int) -> Route | None:
+    def _along_the_walk(self, ask: Ask, origin: int) -> Route | None:
+        """Return a move to one of the furthest rests that the pack leaves free, or failing that to the first."""
+        rests, back = self._walk.rests[: self._walk.count].tolist() or [origin], 1
+        while not (move := best_route(self._session, ask, origin, rests[-back], self._budget)) and back < len(rests):
+            back = min(back + 1 + back // 4, len(rests))
+        return move
+
+    @functools.cached_property
+    def _staged(self) -> tuple[Stages, _Downhill]:
+        assert self._course.endings is not None
+        stages = Stages(self._clear, self._held, self._ask, self._course.endings(), self._budget)
+        return stages, _Downhill(self._session, self._guided.but(guide=stages.guide), self._course, self._budget)
+
+    def _by_stages(self, ask: Ask, origin: int) -> Route | None:
+        stages, downhill = self._staged
+        way = stages.way_from(origin)
+        if way != DRY_WAY:
+            return None if way == NO_WAY else self._planned(ask, origin)
+        move, has_checks = downhill.move(ask, origin)
+        is_dry = ask.breath.lungs == math.inf or stages.is_known_dry(end_of(move))
+        if is_dry and not has_checks:
+            return move
+        stages.list_rests(origin, self._walk)
+        return self._along_the_walk(ask, origin) or (move if is_dry else given_steps(self._session, ask, origin, []))
+
+    def _planned(self, ask: Ask, origin: int) -> Route | None:
         """Return as much of a plan's first move as the pack leaves room for."""
         clear, budget = self._clear, self._budget
+        seed = find_bottom(clear.grid, clear.work, self._guided, origin) if clear.grid.size == 1 else STAYS
         ask = ask.but(breaks_ties=False, moves=ask.moves.but(per_danger=ask.caution / budget if budget else 0.0))
-        for key, aimed, goal in course.aims(clear, ask, seed):
+        for key, aimed, goal in self._course.aims(clear, ask, seed):
             if origin in self._hopeless:
                 break
             costs = self._costs.setdefault(key, functools.cache(functools.partial(costs_to_goal, clear, aimed, goal)))
@@ -151,27 +194,39 @@ class _Turn:
         return None if is_under_water(drawn) and ask.breath.lungs < math.inf else drawn
 
 
-def _unguided(ask: Ask) -> Ask:
-    return ask.but(guide=NO_GUIDE, seeds=BARE_ASK.seeds)
+def _pack_of(session: Session, origins: Int32s, slots: Int32s) -> Pack:
+    spans = np.full(len(slots), AT_REST, np.int32)
+    stakes = np.full(len(slots), FOE if session.engine.mover.team is None else ALLY, np.int64)
+    if session.crowd is not None:
+        crowd, is_placed = session.crowd.planes, slots >= 0
+        spans[is_placed], stakes[is_placed] = crowd.span[slots[is_placed]], crowd.stake[slots[is_placed]]
+    return Pack(anchor=origins, span=spans, stake=stakes)
 
 
-def _opposite(stake: Stake) -> Stake:
-    return stake[0], stake[1], -stake[2]
+@contextmanager
+def _staked(session: Session, pack: Pack) -> Iterator[None]:
+    """Add a pack's stakes for the length of a block, and then take them from wherever it has got to."""
+    stake_pack(session.grid, session.work, pack, 1)
+    try:
+        yield
+    finally:
+        stake_pack(session.grid, session.work, pack, -1)
 
 
-def _each_breath(breath_left: Any, count: int) -> list[Any]:
+def _each_breath(session: Session, ask: Ask, breath_left: Any, count: int) -> list[Ask]:
     if not isinstance(breath_left, list | tuple | np.ndarray) or getattr(breath_left, "ndim", 1) == 0:
-        return [breath_left[()] if isinstance(breath_left, np.ndarray) else breath_left] * count
+        breath = breath_left[()] if isinstance(breath_left, np.ndarray) else breath_left
+        return [continued(session, ask, False, breath)] * count
     if len(breath_left) != count:
         raise InvalidValueError(
             f"breath_left has {len(breath_left)} numbers. Give one, or one for each of {count} starts."
         )
-    return list(breath_left)
+    return [continued(session, ask, False, breath) for breath in breath_left]
 
 
-def _check_distinct(session: Session, origins: Int32s, slots: list[int]) -> None:
+def _check_distinct(session: Session, origins: list[int], slots: list[int]) -> None:
     seen = set()
-    for mover in zip(origins.tolist(), slots, strict=True):
+    for mover in zip(origins, slots, strict=True):
         if mover in seen:
             raise InvalidValueError(f"The start {cell_of(mover[0], session.engine.shape)} is given twice.")
         seen.add(mover)

@@ -1,5 +1,6 @@
 """What each mover of a pack heads for in `advance`."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -29,19 +30,25 @@ Aim = tuple[Any, Ask, int]  # what tells it from others, the question, and the t
 ARRIVED, TO_A_FREE_PLACE, TO_ANY_PLACE, THROUGH_CREATURES, TO_THE_CLOSEST = range(5)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
     rank: int
     is_end: Callable[[int], bool]
     guide: Guide | None = None
     seeds: Seeds | None = None
     headings: Any = ()
-    may_plan: bool = False
+    # Where a mover may end up, if it is worth going round what is in the way down.
+    endings: Callable[[], Seeds] | None = None
     # What to plan for, in turn, given the seed where the way straight down ends or -1.
     aims: Callable[[Session, Ask, int], Iterator[Aim]] = lambda *_: iter(())
 
-    def nearness(self, origin: int) -> tuple[int, float]:
-        return self.rank, 0.0 if self.guide is None else self.guide.weights[origin]
+
+def nearest_first(courses: list[Course], origins: list[int]) -> list[int]:
+    nearness = [
+        (course.rank, 0.0 if course.guide is None else course.guide.weights.item(origin))
+        for course, origin in zip(courses, origins, strict=True)
+    ]
+    return sorted(range(len(origins)), key=nearness.__getitem__)
 
 
 def _have_a_way(session: Session, ask: Ask, weights: Floats, origins: Int32s, at_most_closed: bool) -> Any:
@@ -67,21 +74,25 @@ def courses_down(
             "The field was made for a world of another shape, or with another grid or other diagonals."
         )
     weights, values, endings = descent.slopes.weights, descent.slopes.values, np.asarray(descent.seeds.by_cell)
+    prices = np.asarray(grid.price)
     if len(weights) != grid.cells * grid.layers:  # it is for a mover of another size
         weights = np.tile(values, grid.layers)
 
     def is_end(cell: Any) -> Any:
         """A mover with no team blocked its own cell, which then has no value. It stays if no goal is better."""
-        is_best = (endings[cell] <= descent.seeds.least) & (np.asarray(grid.price)[cell] < math.inf)
+        is_best = (endings[cell] <= descent.seeds.least) & (prices[cell] < math.inf)
         return ((values[cell] < math.inf) | is_best) & (endings[cell] <= values[cell])
+
+    @functools.cache
+    def free() -> Seeds:
+        cells = resting_places(session, ask, np.unique(descent.slopes.seeds[is_end(descent.slopes.seeds)]))
+        return seeds_at(cells, endings[cells])
 
     def aims(session: Session, ask: Ask, lowest: int) -> Iterator[Aim]:
         """Those that are as good as the one that the field leads to, and failing that any."""
-        if not free:
-            free.append(resting_places(session, ask, np.unique(descent.slopes.seeds[is_end(descent.slopes.seeds)])))
-        worst = most_covered_by(endings[lowest]) if lowest >= 0 else math.inf
-        good = free[0][endings[free[0]] <= worst]
-        for cells in (good, free[0])[len(good) == len(free[0]) :]:
+        every, worst = np.asarray(free().cells), most_covered_by(endings[lowest]) if lowest >= 0 else math.inf
+        good = every[endings[every] <= worst]
+        for cells in (good, every)[len(good) == len(every) :]:
             if len(cells):
                 yield (
                     len(cells),
@@ -89,10 +100,9 @@ def courses_down(
                     0,
                 )
 
-    free: list[Int32s] = []
     make_way(np.flatnonzero(~is_end(origins)))
     lost = Course(TO_ANY_PLACE, is_end, Guide(weights=weights), descent.seeds, descent.slopes.goals.headings)
-    found = Course(TO_A_FREE_PLACE, is_end, lost.guide, lost.seeds, lost.headings, True, aims)
+    found = Course(TO_A_FREE_PLACE, is_end, lost.guide, lost.seeds, lost.headings, free, aims)
     courses = [found if has_way else lost for has_way in _have_a_way(session, ask, weights, origins, False)]
     for number in np.flatnonzero(is_end(origins) & (values[origins] == math.inf)).tolist():
         courses[number] = Course(ARRIVED, is_end)
@@ -135,8 +145,8 @@ def courses_to(
             has_way = _spread_to(session, cleanup, ask, cells, origins[waiting], target, weights)
             endings[cells] = 0.0
             cleanup.callback(endings.__setitem__, cells, math.inf)
-            may_plan = rank == TO_A_FREE_PLACE or rank == TO_THE_CLOSEST
-            course = Course(rank, is_end, Guide(weights=weights), Seeds(by_cell=endings), only(target), may_plan, aims)
+            ends = functools.partial(seeds_at, cells) if rank == TO_A_FREE_PLACE or rank >= TO_THE_CLOSEST else None
+            course = Course(rank, is_end, Guide(weights=weights), Seeds(by_cell=endings), only(target), ends, aims)
             for number in waiting[has_way].tolist():
                 courses[number] = course
             waiting = waiting[~has_way]
@@ -150,12 +160,11 @@ def courses_to(
         offer(TO_ANY_PLACE, ask, in_range)
     ask = ask.but(has_crowd=False)
     offer(THROUGH_CREATURES, ask, in_range)
+    rank = TO_THE_CLOSEST  # each course has one of its own, so that its movers go together
     while len(waiting):
         first = waiting[0]
-        offer(
-            TO_THE_CLOSEST, ask, closest_cells(session, ask.but(backward=False), int(origins[first]), target, math.inf)
-        )
-        waiting = waiting[waiting != first]
+        offer(rank, ask, closest_cells(session, ask.but(backward=False), int(origins[first]), target, math.inf))
+        waiting, rank = waiting[waiting != first], rank + 1
     return courses
 
 

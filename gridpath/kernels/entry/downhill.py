@@ -19,6 +19,7 @@ from ..work import Work
 from .creatures import Answers
 
 STAYS, NEEDS_ROUTE = -1, -2  # in place of the cell where a step ends
+_UNTRIED, _LEADS_ON, _FAILS = range(3)
 
 
 @bundle
@@ -30,9 +31,9 @@ class Slope(Bundle):
 class Walk(Bundle):
     """What `walk_down` finds out."""
 
-    first_rest: int  # the cell where the first move ends
-    seed: int  # where the descent ends, or STAYS; this is known only of a walk that fails
-    leads_on: Bytes  # by cell: an earlier walk with this budget rested here, and succeeded
+    rests: Int32s  # the cells on the way where a move may end
+    count: int  # how many of them the first move may get to
+    verdicts: Bytes  # by cell: what came of an earlier walk with this budget that rested here
 
 
 @inline
@@ -193,34 +194,43 @@ def has_way_down(grid: Grid, work: Work, ask: Ask, start: int) -> bool:
 @kernel
 def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, walk: Walk) -> bool:
     """Return whether going straight down, move after move, comes to rest at a seed, with no dive and no check."""
-    hops, rests, work.trip.start = work.hops, work.states.touched, start
-    state = rest = origin = walk.first_rest = start
-    walk.seed, spent, is_plain, is_stuck, moves = STAYS, 0.0, True, False, 0
+    hops, most, work.trip.start = work.hops, with_tolerance(budget), start
+    state, rest, rests, stage, left = start, start, 0, 0.0, most
+    walk.count, verdict = 0, _UNTRIED
+    while not verdict and not is_at_a_seed(grid, ask, state):
+        hop = _steepest_hop(grid, work, ask, state)
+        if hop < 0:
+            verdict = _FAILS
+            break
+        other, via, stage, left = hops.state[hop], hops.via[hop], stage + hops.cost[hop], left - hops.cost[hop]
+        body, is_rest = body_of(grid, other), may_end(grid, work, ask, other)
+        if (
+            stage > most
+            or is_blocked(grid, work, ask, body)
+            or (not is_rest and is_stop(grid, ask, body))
+            or (ask.breath.lungs < INF and (has_many_steps(via) or is_wet(grid, body)))
+            or (ask.breaks_ties and hitches_of(grid, work, ask, state, other, via) >= CHECK)
+        ):
+            verdict = _FAILS
+        elif is_rest:  # the next move begins on an even diagonal
+            other = rest = walk.rests[rests] = cell_in(grid, other)
+            rests, stage = rests + 1, 0.0
+            walk.count, left = rests if left >= 0 else walk.count, -1.0 if is_stop(grid, ask, body) else left
+            verdict = walk.verdicts[rest] if left <= 0 or walk.verdicts[rest] == _FAILS else _UNTRIED
+        state = other
+    if not verdict:
+        verdict = _LEADS_ON if state == rest else _FAILS
+    for number in range(rests):
+        walk.verdicts[walk.rests[number]] = verdict
+    return verdict == _LEADS_ON
+
+
+@kernel
+def find_bottom(grid: Grid, work: Work, ask: Ask, state: int) -> int:
+    """Return the cell of the seed where the way straight down ends, or STAYS."""
     while not is_at_a_seed(grid, ask, state):
         hop = _steepest_hop(grid, work, ask, state)
-        if hop < 0 or is_blocked(grid, work, ask, body_of(grid, hops.state[hop])):
-            return False
-        other, via, spent = hops.state[hop], hops.via[hop], spent + hops.cost[hop]
-        is_halted = cell_in(grid, state) != origin and is_stop(grid, ask, body_of(grid, state))
-        if (is_halted or spent > with_tolerance(budget)) and not is_stuck:
-            is_stuck = not ask.guide.weights[rest] < ask.guide.weights[origin]
-            if not is_stuck:
-                state, origin, spent = rest, rest, 0.0
-                if is_plain and walk.leads_on[rest]:
-                    break
-                rests[moves], moves = rest, moves + 1
-                continue
-        if ask.breath.lungs < INF and (has_many_steps(via) or is_wet(grid, body_of(grid, other))):
-            is_plain = False
-        if ask.breaks_ties and hitches_of(grid, work, ask, state, other, via) >= CHECK:
-            is_plain = False
-        state = other
-        if may_end(grid, work, ask, state):
-            rest = cell_in(grid, state)
-            walk.first_rest = rest if origin == start else walk.first_rest
-    walk.seed = cell_in(grid, state)
-    if not is_plain or is_stuck or rest != walk.seed:
-        return False
-    for move in range(moves):
-        walk.leads_on[rests[move]] = 1
-    return True
+        if hop < 0 or is_blocked(grid, work, ask, body_of(grid, work.hops.state[hop])):
+            return STAYS
+        state = work.hops.state[hop]
+    return cell_in(grid, state)
