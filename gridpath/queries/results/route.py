@@ -324,10 +324,6 @@ def end_of(route: Route) -> int:
     return int((level * rows + row) * cols + col)
 
 
-def has_checks(route: Route) -> bool:
-    return any(read_record(route._bytes, place)[3] & _CHECKED for place in range(0, len(route._bytes), _SIZE))
-
-
 def first_hop_end(route: Route) -> int:
     """Return the index of the cell where a route's first step, leap, descent or drop ends, or -1 if it has none."""
     ends = indices_in([route])[1:][route._records["note"][1:] & MIDWAY == 0]
@@ -344,8 +340,9 @@ def cut_short(route: Route) -> Route:
 
 def after_waiting(move: Route, budget: float) -> Route:
     """Return a move that is not the last, with the breath that is left when the next begins."""
-    held = held_after(read_record(move._bytes, -_SIZE)[2], budget - move.cost, is_under_water(move))
-    return Route(move._bytes, move._setting, False, min(held, move._setting.lungs))
+    cost, _, held, note = read_record(move._bytes, -_SIZE)[:4]
+    held = min(held_after(held, budget - cost, True), move._setting.lungs) if note & SUBMERGED else 0.0
+    return Route(move._bytes, move._setting, False, held)
 
 
 def split_moves(whole: Route, budget: float) -> list[Route]:
