@@ -14,6 +14,16 @@ class Heap(Bundle):
 
 
 @bundle
+class Piles(Bundle):
+    """`search.heap`: a heap in which items with one key are piled on the first, which alone has an entry."""
+
+    heap: Heap
+    below: Int32s  # by item: the next of its pile, or 0; of a bottom, the top
+    keys: Float64s  # by hash: the key of a pile that is still in the heap, or NaN
+    bottoms: Int32s
+
+
+@bundle
 class Queue(Bundle):
     """`search.queue`."""
 
@@ -125,7 +135,7 @@ class Labels(Bundle):
     hitches: Int64s
     spent: Float64s  # in this move
     held: Float64s
-    heap: Heap
+    piles: Piles
     count: int
     last_key: float
 

@@ -13,7 +13,6 @@ from ...compiler.jit import inline, kernel
 from ...compiler.lanes import prefetch_float, prefetch_int
 from ..ask import Ask
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
-from ..geometry.trials import promising_steps
 from ..grid import INF, Grid
 from ..rules.breath import is_wet
 from ..rules.budget import with_tolerance
@@ -24,6 +23,7 @@ from ..rules.stops import is_stop
 from ..rules.successors import add_special_hops, has_many_steps
 from ..rules.ties import CHECK, hitches_of
 from ..search.best_first import clean
+from ..search.floors import lowering
 from ..search.labels import end_labels
 from ..search.queue import offer, open_queue, pop, push_offers
 from ..status import FULL_LABELS, FULL_QUEUE
@@ -87,9 +87,7 @@ def _offer_label(grid: Grid, work: Work, ask: Ask, state: int, way: Way) -> None
 @inline
 def _expand(grid: Grid, work: Work, ask: Ask, state: int, way: Way, most: float) -> None:
     hops, weights, backward = work.hops, work.states.weight, ask.backward
-    own, weights[state] = weights[state], way[0]
-    steps = promising_steps(grid, weights, state, steps_from(grid, state, backward), backward, False)
-    hops.count, weights[state] = 0, own
+    hops.count, steps = 0, lowering(grid, weights, state, way[0], steps_from(grid, state, backward), backward, False)
     add_special_hops(grid, work, ask, state, backward)
     if work.queue.size + hops.count + grid.directions > len(work.queue.item):
         work.meter.fault = FULL_QUEUE

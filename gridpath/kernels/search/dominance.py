@@ -2,8 +2,9 @@
 
 from ...compiler.jit import inline
 from ..ask import Ask
-from ..grid import INF, TIE
-from ..rules.hops import BY_TELEPORT
+from ..grid import INF, TIE, Grid
+from ..rules.crowd import may_end
+from ..rules.hops import BY_RESTING, BY_TELEPORT
 from ..rules.successors import has_many_steps
 from ..rules.ties import Rank, is_better
 from ..work import Labels, Work
@@ -39,14 +40,22 @@ def choose_home(work: Work, ask: Ask, label: int) -> None:
 
 
 @inline
-def dominates(work: Work, ask: Ask, a: int, b: int) -> bool:
+def heeds_breath(ask: Ask) -> bool:
+    return ask.breath.lungs < INF and not ask.breath.is_waived
+
+
+@inline
+def dominates(grid: Grid, work: Work, ask: Ask, a: int, b: int) -> bool:
     labels = work.labels
     if labels.moves[a] > labels.moves[b] or labels.teleports[a] > labels.teleports[b]:
         return False
     if labels.status[a] > labels.status[b] or labels.band[a] != labels.band[b] or labels.state[a] != labels.state[b]:
         return False
     if ask.moves.limits_spending and labels.spent[a] * (1 - TIE) > labels.spent[b]:
-        return False
+        # One that is a move ahead could rest here, and have spent nothing.
+        if labels.moves[a] == labels.moves[b] or labels.via[b] == BY_RESTING or heeds_breath(ask):
+            return False
+        return not is_better(label_rank(labels, b), label_rank(labels, a)) and may_end(grid, work, ask, labels.state[a])
     if not ask.breath.is_waived:
         own, other = labels.held[a], labels.held[b]
         if own and _may_wait_under_water(work, ask, b):  # what they would hold after waiting here
@@ -57,26 +66,26 @@ def dominates(work: Work, ask: Ask, a: int, b: int) -> bool:
 
 
 @inline
-def is_dominated(work: Work, ask: Ask, label: int) -> bool:
+def is_dominated(grid: Grid, work: Work, ask: Ask, label: int) -> bool:
     labels = work.labels
     choose_home(work, ask, label)
     rival, tried = labels.first[labels.home[label]], 0
     while rival:
         tried += 1
         work.meter.effort += 1 if tried < 8 else 32  # far down a list, each is a cache miss, here and in `enlist`
-        if dominates(work, ask, rival, label):
+        if dominates(grid, work, ask, rival, label):
             return True
         rival = labels.next[rival]
     return False
 
 
 @inline
-def enlist(work: Work, ask: Ask, label: int) -> None:
+def enlist(grid: Grid, work: Work, ask: Ask, label: int) -> None:
     """Put a label at the head of its list, and drop those that it dominates."""
     labels = work.labels
     last, rival = label, labels.first[labels.home[label]]
     while rival:
-        if dominates(work, ask, label, rival):
+        if dominates(grid, work, ask, label, rival):
             labels.status[rival] = DEAD
         else:
             labels.next[last] = rival
@@ -102,7 +111,7 @@ def plainly_loses(work: Work, ask: Ask, parent: int, state: int, via: int, cost:
             return False
     if labels.status[rival] != LIVE or len(ask.breath.dive_costs):
         return False
-    if ask.breath.lungs < INF and not ask.breath.is_waived and labels.held[rival]:
+    if heeds_breath(ask) and labels.held[rival]:
         if ask.backward:  # a hop into air needs no breath, whatever follows it
             return False
         # Only the start holds breath in air, and only a long hop can pass through air on its way into water.

@@ -1,9 +1,14 @@
 """A binary min-heap of integer items under float keys. Callers see to it that there is room before a push."""
 
+import math
+
 import numpy as np
 
-from ...compiler.jit import helper
-from ..work import Heap
+from ...compiler.bits import bits_of
+from ...compiler.jit import helper, inline
+from ..work import Heap, Piles
+
+_SLOTS = 251
 
 
 def new_heap(capacity: int) -> Heap:
@@ -39,3 +44,46 @@ def heap_pop(heap: Heap) -> int:
         hole, child = child, 2 * child + 1
     keys[hole], items[hole] = key, items[size]
     return top
+
+
+def new_piles(capacity: int) -> Piles:
+    bottoms, below = np.empty(_SLOTS, np.int32), np.empty(capacity, np.int32)
+    return Piles(heap=new_heap(capacity), keys=np.empty(_SLOTS), bottoms=bottoms, below=below)
+
+
+@inline
+def _slot(key: float) -> int:
+    return (bits_of(key) >> 20) % _SLOTS
+
+
+@inline
+def clear_piles(piles: Piles) -> None:
+    piles.heap.size = 0
+    for slot in range(_SLOTS):
+        piles.keys[slot] = math.nan
+
+
+@inline
+def pile_up(piles: Piles, key: float, item: int) -> None:
+    """Add an item above 0. Where prices are whole, few keys differ, and only those go through the heap."""
+    slot = _slot(key)
+    if piles.keys[slot] == key:
+        bottom = piles.bottoms[slot]
+        piles.below[item], piles.below[bottom] = piles.below[bottom], item
+    else:
+        piles.keys[slot], piles.bottoms[slot], piles.below[item] = key, item, 0
+        heap_push(piles.heap, key, item)
+
+
+@inline
+def take_from_piles(piles: Piles) -> int:
+    """Remove and return the newest item of a pile with the least key."""
+    bottom = piles.heap.items[0]
+    top = piles.below[bottom]
+    if top:
+        piles.below[bottom] = piles.below[top]
+        return top
+    slot = _slot(piles.heap.keys[0])
+    if piles.bottoms[slot] == bottom:
+        piles.keys[slot] = math.nan
+    return heap_pop(piles.heap)

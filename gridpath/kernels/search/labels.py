@@ -5,37 +5,43 @@ It keeps, for each state, every path there that no other beats in all that can s
 
 import math
 
+from ...compiler.bits import lowest_bit, without_lowest_bit
 from ...compiler.jit import helper, inline
 from ..ask import DOWNHILL, FROM_SEEDS, Ask
-from ..geometry.cells import NO_PARITY
+from ..geometry.cells import NO_PARITY, line_count, line_of, window
 from ..geometry.states import body_of, danger_of, split, state_of
 from ..grid import INF, TIE, Grid
 from ..rules.breath import hold, hold_through
 from ..rules.budget import with_tolerance
 from ..rules.crowd import is_blocked, may_end
-from ..rules.hops import BY_RESTING, BY_TELEPORT
+from ..rules.hops import BY_RESTING, BY_TELEPORT, step_via, take_step
 from ..rules.stops import is_stop
-from ..rules.successors import list_hops
+from ..rules.successors import add_special_hops
 from ..rules.teleports import list_teleport_candidates, teleport_obstacle
 from ..rules.ties import Rank, hitches_of, is_better
 from ..status import FULL_LABELS, NEEDS_COARSER_BANDS, NEEDS_LABELS, PAUSED
 from ..switches import AIMED
 from ..work import Labels, Work
-from .dominance import DEAD, HALTED, LIVE, choose_home, enlist, is_dominated, label_rank, plainly_loses
+from .best_first import clean
+from .dominance import DEAD, HALTED, LIVE, choose_home, enlist, heeds_breath, is_dominated, label_rank, plainly_loses
 from .endings import best_rank, forget_best, keep_best, rank_ending
-from .heap import heap_pop, heap_push
+from .floors import has_floors, has_loads, lower_floor, steps_worth_trying
+from .heap import clear_piles, pile_up, take_from_piles
 from .heuristics import cost_to_come, distance_to_goal
 from .trips import is_due_to_pause
 
 _PATIENT = 1 - 1e-6  # makes keys rise along every step, so that ties are settled in order
 _MOST_MOVES_A_HAZARD = 1 << 10
+_SHORT_RANGE = 6  # cells
+_TINY = 1e-300
 _EXPANSIONS_A_LABEL = 4  # on the meter
 
 
 @inline
 def begin_labels(work: Work, ask: Ask, bound: float) -> None:
     labels = work.labels
-    labels.count, labels.heap.size, labels.last_key = 1, 0, INF  # label 0 is none
+    labels.count, labels.last_key = 1, INF  # label 0 is none
+    clear_piles(labels.piles)
     forget_best(work.best, bound)
     work.aim.discount = _PATIENT if ask.breaks_ties else 1.0
 
@@ -107,8 +113,9 @@ def _accept(grid: Grid, work: Work, ask: Ask, label: int) -> None:
     elif label + 1 == len(work.labels.state):
         work.meter.fault = FULL_LABELS
     else:
-        enlist(work, ask, label)
-        heap_push(work.labels.heap, _key(grid, ask, moves, weight), label)
+        enlist(grid, work, ask, label)
+        lower_floor(grid, work, ask, label)
+        pile_up(work.labels.piles, _key(grid, ask, moves, weight), label)
 
 
 @helper
@@ -119,9 +126,9 @@ def seed_label(grid: Grid, work: Work, ask: Ask, state: int, weight: float) -> N
     label = _draft(labels, 0, state, 0)
     if AIMED:  # no heuristic speaks for the start, which need not be a place to be
         choose_home(work, ask, label)
-        enlist(work, ask, label)
-        heap_push(labels.heap, 0.0, label)
-    elif not is_dominated(work, ask, label):
+        enlist(grid, work, ask, label)
+        pile_up(labels.piles, 0.0, label)
+    elif not is_dominated(grid, work, ask, label):
         _accept(grid, work, ask, label)
 
 
@@ -144,7 +151,7 @@ def _extend(grid: Grid, work: Work, ask: Ask, parent: int, state: int, via: int,
             return 0
     if is_stop(grid, ask, body):
         labels.status[label] = HALTED
-    return 0 if is_dominated(work, ask, label) or is_blocked(grid, work, ask, body) else label
+    return 0 if is_dominated(grid, work, ask, label) or is_blocked(grid, work, ask, body) else label
 
 
 @inline
@@ -154,16 +161,34 @@ def _is_worth_a_draft(work: Work, ask: Ask, parent: int, state: int, via: int, c
     return not plainly_loses(work, ask, parent, state, via, cost)
 
 
+@inline
+def _list_landings(grid: Grid, work: Work, ask: Ask, parent: int, origin: int, layer: int) -> None:
+    """List the cells that a teleport might improve. Near by they are few, and it is quicker to look at each."""
+    labels, light, reach = work.labels, work.light, int(min(with_tolerance(ask.teleports.range), grid.cells))
+    if reach > _SHORT_RANGE:
+        list_teleport_candidates(grid, work, ask, origin)
+        return
+    weight, box, count = labels.weight[parent] + ask.teleports.cost, window(grid, origin, reach, reach, reach), 0
+    is_spent = has_floors(work, ask, labels.teleports[parent] + 1) and not has_loads(ask)
+    weight = -INF if not is_spent else weight - 4 * TIE * weight - _TINY if ask.breaks_ties else weight
+    for line in range(line_count(box)):
+        for cell in line_of(grid, box, line):
+            light.cells[count] = cell
+            count += (work.states.weight[layer + cell] > weight) & (grid.price[cell] < INF)
+    light.count = count
+    work.meter.effort += line_count(box)
+
+
 @helper
 def _teleport_from(grid: Grid, work: Work, ask: Ask, parent: int) -> None:
     origin, odd, corner = split(grid, work.labels.state[parent])
-    cost = ask.teleports.cost
+    cost, layer = ask.teleports.cost, state_of(grid, 0, odd, 0)
     if corner or work.labels.spent[parent] + cost > work.trip.most:
         return
-    list_teleport_candidates(grid, work, ask, origin)
+    _list_landings(grid, work, ask, parent, origin, layer)
     for number in range(work.light.count):
         target = work.light.cells[number]
-        state = state_of(grid, target, odd, 0)
+        state = layer + target
         if _is_worth_a_draft(work, ask, parent, state, BY_TELEPORT, cost) and grid.price[target] < INF:
             label = _extend(grid, work, ask, parent, state, BY_TELEPORT, cost, danger_of(grid, state))
             if label and target != origin and not teleport_obstacle(grid, work, ask, origin, target, False):
@@ -182,7 +207,7 @@ def _rest(grid: Grid, work: Work, ask: Ask, parent: int) -> None:
         if ask.breath.lungs < INF:
             unspent = work.trip.budget - labels.spent[parent]
             labels.held[label] = hold(grid, ask, body_of(grid, labels.state[label]), unspent, labels.held[parent])
-        if (labels.held[label] < INF or ask.breath.is_waived) and not is_dominated(work, ask, label):
+        if (labels.held[label] < INF or ask.breath.is_waived) and not is_dominated(grid, work, ask, label):
             _accept(grid, work, ask, label)
 
 
@@ -199,8 +224,20 @@ def _settle(work: Work, label: int) -> None:
         if (labels.moves[label], labels.weight[label]) >= (labels.moves[rival], labels.weight[rival]):
             return
     states.weight[state], labels.settled[state] = labels.weight[label], label
-    if labels.held[label] == INF:
-        work.meter.fault = NEEDS_LABELS
+
+
+@inline
+def _finish(work: Work) -> None:
+    """Put the floors away, and leave a spread's answers in their place."""
+    labels, states = work.labels, work.states
+    clean(states)
+    states.count = 0
+    for label in range(1, 0 if AIMED or work.meter.fault else labels.count):
+        if labels.status[label] != DEAD:
+            _settle(work, label)
+    for number in range(states.count):
+        if labels.held[labels.settled[states.touched[number]]] == INF:
+            work.meter.fault = NEEDS_LABELS
 
 
 @inline
@@ -228,29 +265,61 @@ def _consider_ending(grid: Grid, work: Work, ask: Ask, label: int) -> bool:
     return True
 
 
+@inline
+def _rests_late(grid: Grid, ask: Ask) -> bool:
+    """Return whether resting gains nothing until a hop is out of reach."""
+    return not (grid.alternating or heeds_breath(ask) or ask.teleports.uses)
+
+
+@inline
+def _can_rest_after(grid: Grid, work: Work, ask: Ask, label: int, state: int, cost: float) -> bool:
+    labels = work.labels
+    if labels.status[label] != LIVE or labels.spent[label] + cost > work.trip.most:
+        return False
+    return may_end(grid, work, ask, state)
+
+
+@inline
+def _expand(grid: Grid, work: Work, ask: Ask, label: int) -> bool:
+    """Extend a label by its hops, and return whether it would gain by resting first."""
+    labels, hops, backward = work.labels, work.hops, False if AIMED else ask.backward
+    state, steps = labels.state[label], steps_worth_trying(grid, work, ask, label, backward)
+    rests_late = ask.moves.most > 1 and _rests_late(grid, ask)
+    has_rested, should_rest = rests_late and labels.via[label] == BY_RESTING, not rests_late
+    hops.count, hop = 0, 0
+    add_special_hops(grid, work, ask, state, backward)
+    while steps or hop < hops.count:
+        if steps:
+            other, cost = take_step(grid, state, lowest_bit(steps), backward)
+            via, steps = step_via(lowest_bit(steps) ^ backward, 1), without_lowest_bit(steps)
+        else:
+            other, via, cost, hop = hops.state[hop], hops.via[hop], hops.cost[hop], hop + 1
+        if has_rested and _can_rest_after(grid, work, ask, labels.parent[label], other, cost):
+            continue  # the move before has made this hop
+        should_rest = should_rest or not (has_rested or _can_rest_after(grid, work, ask, label, other, cost))
+        if _is_worth_a_draft(work, ask, label, other, via, cost):
+            danger = hops.danger[hop - 1] if hop else danger_of(grid, state if backward else other)
+            child = _extend(grid, work, ask, label, other, via, cost, danger)
+            if child:
+                _accept(grid, work, ask, child)
+    return should_rest
+
+
 @helper
 def search_labels(grid: Grid, work: Work, ask: Ask) -> int:
     """Extend labels from the seeds. Aimed, the best ending is a label. Return 0, PAUSED or a failure."""
-    labels, heap, hops, meter = work.labels, work.labels.heap, work.hops, work.meter
+    labels, heap, meter = work.labels, work.labels.piles.heap, work.meter
     while heap.size and heap.keys[0] <= labels.last_key and not meter.fault:
         if is_due_to_pause(meter):
             return PAUSED
-        label = heap_pop(heap)
+        label = take_from_piles(labels.piles)
         if labels.status[label] == DEAD or (AIMED and not _consider_ending(grid, work, ask, label)):
             continue
         meter.expansions += _EXPANSIONS_A_LABEL
-        if not AIMED:
-            _settle(work, label)
-        if labels.moves[label] < ask.moves.most:
+        is_live = labels.status[label] == LIVE
+        if is_live and ask.teleports.uses and labels.teleports[label] != ask.teleports.uses:
+            _teleport_from(grid, work, ask, label)
+        if (not is_live or _expand(grid, work, ask, label)) and labels.moves[label] < ask.moves.most:
             _rest(grid, work, ask, label)
-        if labels.status[label] == LIVE:
-            if ask.teleports.uses and labels.teleports[label] != ask.teleports.uses:
-                _teleport_from(grid, work, ask, label)
-            list_hops(grid, work, ask, labels.state[label], ask.backward)
-            for hop in range(hops.count):
-                other, via, cost = hops.state[hop], hops.via[hop], hops.cost[hop]
-                if _is_worth_a_draft(work, ask, label, other, via, cost):
-                    child = _extend(grid, work, ask, label, other, via, cost, hops.danger[hop])
-                    if child:
-                        _accept(grid, work, ask, child)
+    _finish(work)
     return meter.fault

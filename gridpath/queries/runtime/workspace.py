@@ -15,7 +15,7 @@ from ...kernels.output.records import RECORD
 from ...kernels.search.best_first import LANES
 from ...kernels.search.chunks.planes import new_chunks
 from ...kernels.search.flood import BUCKETS
-from ...kernels.search.heap import new_heap
+from ...kernels.search.heap import new_piles
 from ...kernels.search.queue import new_queue
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
 from ...model import LimitError
@@ -135,7 +135,7 @@ class Workspace:
             )
         capacity = min(max(8 * before, min(3 * states, _MOST_KEPT_ITEMS) if before else 1 << 16), limit)
         labels = parts.Labels(
-            first=np.zeros(states + capacity + 1, np.int32), settled=_ints(states), heap=new_heap(capacity)
+            first=np.zeros(states + capacity + 1, np.int32), settled=_ints(states), piles=new_piles(capacity)
         )
         labels.next, labels.home, labels.state, labels.parent, labels.via, labels.moves = np.empty(
             (6, capacity), np.int32
