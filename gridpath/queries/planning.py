@@ -2,22 +2,133 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.ask import AT_MARKS, Ask, Guide
+from ..kernels.ask import AT_MARKS, Ask, Guide, Teleports
 from ..kernels.entry.creatures import Answers
 from ..kernels.entry.given import list_line
+from ..kernels.entry.moves import write_moves
+from ..kernels.output.records import OPENS_MOVE
 from ..kernels.rules.budget import most_covered_by
-from .goals import Range
+from ..kernels.rules.ties import CHECK
+from .goals import Goals, Range
 from .places import cell_at, read_place
 from .results.moves import Moves
 from .results.route import Route, indices_in, split_moves
-from .routing import costs_to_goal, is_long, search
-from .runtime.asks import GILLS, NO_TELEPORTS, ONE_MOVE
+from .routing import is_long, search
+from .runtime.asks import BARE_ASK, GILLS, NO_TELEPORTS, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session
+from .spreading import seeds_at, spread_from
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
+
+
+class _Way(NamedTuple):
+    """The records of a walk or of several moves, and their totals."""
+
+    whole: Route
+    moves: int
+    totals: tuple[float, float, int]  # cost, danger and checks
+
+    def is_as_good(self, ask: Ask, moves: int, other: "_Way") -> bool:
+        is_safe = not (self.totals[1] and ask.moves.per_danger)
+        pairs = zip(self.totals, other.totals, strict=True)
+        return is_safe and self.moves <= moves and all(own <= theirs * (1 + 1e-12) for own, theirs in pairs)
+
+
+class _Planner:
+    def __init__(self, session: Session, ask: Ask, start: int, goal: int, budget: float, most: int) -> None:
+        self._session, self._start, self._goal, self._budget = session, start, goal, budget
+        self._ask, self._most = ask, most
+
+    def best(self, costs: Callable[[], Floats] | None) -> _Way | None:
+        session, ask, budget, most = self._session, self._ask, self._budget, self._most
+        if ask.teleports.uses:
+            return self._tidied(self._search(in_moves(ask, most)), None, True)
+        # One plain search tells whether there is any way, and is often the plan itself.
+        if (direct := self._scout()) is None:
+            return None
+        plain = self._along(direct)
+        if session.grid.alternating:  # each move starts on an even diagonal, so the cost of one walk bounds nothing
+            return self._tidied(self._search(in_moves(ask, most)), plain, True)
+        fewest = max(math.ceil(min(direct.totals[0] / most_covered_by(budget), most)), 1) if budget else 1
+        is_cheapest = plain is not None and plain.is_as_good(ask, most, direct)
+        if plain and is_cheapest:  # only fewer moves can beat it
+            if plain.moves <= fewest:
+                return plain
+            most = plain.moves - 1
+        several = in_moves(ask, most)
+        if not (direct.totals[0] > 2 * budget and is_long(session, direct.whole)):
+            best = self._search(several)
+            return plain if is_cheapest and not best else self._tidied(best, plain, True)
+        limit = most * most_covered_by(most_covered_by(budget))
+        guide = Guide(costs=costs() if costs else _costs_within(session, ask, self._goal, limit))
+        best = self._search(several.but(guide=guide))
+        return plain if is_cheapest and not best else self._tidied(best, plain, False)
+
+    def _tidied(self, best: _Way | None, plain: _Way | None, may_swerve: bool) -> _Way | None:
+        """Return the best-looking plan that is as good. A search with exact costs to go makes no needless swerve."""
+        session, ask = self._session, self._ask
+        if best is None or best.moves == 1:
+            return best
+        if ask.goal.kind < AT_MARKS:  # the line may be dearer than one walk is, and yet as good in moves
+            straight = self._keeping_to(_line(session, self._start, self._goal), NO_TELEPORTS)
+            if straight and straight.is_as_good(ask, best.moves, best):
+                return straight
+        if ask.teleports.uses and "teleport" not in best.whole.modes and (direct := self._scout()):
+            plain = self._along(direct)
+        if plain and plain.is_as_good(ask, best.moves, best):
+            return plain
+        if may_swerve:
+            best = (
+                self._search(
+                    in_moves(ask, best.moves if not ask.moves.per_danger else self._most).but(breaks_ties=True)
+                )
+                or best
+            )
+        greedy = self._along(best)
+        return greedy if greedy and greedy.is_as_good(ask, best.moves, best) else best
+
+    def _search(self, ask: Ask) -> _Way | None:
+        return self._way(search(self._session, ask, self._start, self._goal, self._budget))
+
+    def _scout(self) -> _Way | None:
+        ask = self._ask.but(caution=0.0, moves=ONE_MOVE, breath=GILLS, teleports=NO_TELEPORTS)
+        route = search(self._session, ask, self._start, self._goal, math.inf)
+        return route and _Way(route, 1, (route.cost, route.danger, self._session.work.records.hitches // CHECK))
+
+    def _way(self, whole: Route | None) -> _Way | None:
+        """`whole` is what the session has just written."""
+        if whole is None:
+            return None
+        records = whole._records
+        ends = records[np.flatnonzero(records["note"] & OPENS_MOVE) - 1]  # the first of these is the last of all
+        cost, danger = math.fsum(ends["cost"].tolist()), math.fsum(ends["danger"].tolist())
+        return _Way(whole, len(ends), (cost, danger, self._session.work.records.hitches // CHECK))
+
+    def _along(self, way: _Way) -> _Way | None:
+        """Return a plan through a way's cells, each of whose moves goes as far as it can."""
+        session, cells = self._session, indices_in([way.whole])
+        if way.moves > 1:
+            cells = cells[np.append(True, cells[1:] != cells[:-1])]
+        if session.grid.size == 1 and not session.grid.has_special:
+            if session.run(write_moves, self._ask, session.trip(self._start, 0, self._budget), Answers(each=cells)):
+                plain = self._way(session.written_route())
+                return plain if plain and plain.moves <= self._most else None
+            if self._ask.breath.lungs == math.inf and not self._ask.teleports.uses:
+                return None
+        return self._keeping_to(cells, self._ask.teleports)
+
+    def _keeping_to(self, cells: Int32s, teleports: Teleports) -> _Way | None:
+        """Return the best plan that keeps to some cells."""
+        session = self._session
+        with session.engine.pool.plane() as corridor:
+            layers = corridor.reshape(-1, session.grid.cells)
+            layers[:, cells] = 0.0
+            way = self._search(in_moves(self._ask, self._most).but(guide=Guide(costs=corridor), teleports=teleports))
+            layers[:, cells] = math.inf
+        return way
 
 
 def plan_moves(
@@ -30,71 +141,22 @@ def plan_moves(
     costs: Callable[[], Floats] | None = None,
 ) -> list[Route] | None:
     """Return the moves that arrive; a mover that is there has one, of no steps. `costs` may save `costs_to_goal`."""
-    several = in_moves(ask, most)
-
-    def moves_of(question: Ask) -> list[Route] | None:
-        whole = search(session, question, start, goal, budget)
-        return None if whole is None else split_moves(whole, budget)
-
-    def along(routes: list[Route]) -> list[Route] | None:
-        return keeping_to(several, indices_in(routes))
-
-    def keeping_to(question: Ask, cells: Int32s) -> list[Route] | None:
-        """Return the best plan that keeps to some cells. Each of its moves goes as far as it can."""
-        with session.engine.pool.plane() as corridor:
-            layers = corridor.reshape(-1, session.grid.cells)
-            layers[:, cells] = 0.0
-            moves = moves_of(question.but(guide=Guide(costs=corridor)))
-            layers[:, cells] = math.inf
-        return moves
-
-    def scout() -> Route | None:
-        return search(
-            session, ask.but(caution=0.0, moves=ONE_MOVE, breath=GILLS, teleports=NO_TELEPORTS), start, goal, math.inf
-        )
-
     if most == 1:
-        return moves_of(ask)
-    guided, direct, plain = several, None, None
-    if not ask.teleports.uses:  # one plain search tells whether there is any way, and is often the plan itself
-        if (direct := scout()) is None:
-            return None
-        plain = along([direct])
-        # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
-        if not session.grid.alternating:
-            fewest = max(math.ceil(min(direct.cost / most_covered_by(budget), most)), 1) if budget else 1
-            if plain and _is_as_good(ask, plain, fewest, [direct]):
-                return plain
-            if direct.cost > 2 * budget and is_long(session, direct):
-                guided = several.but(guide=Guide(costs=costs() if costs else costs_to_goal(session, ask, goal)))
-    if (best := moves_of(guided)) is None or len(best) == 1:
-        return best
-    if ask.goal.kind < AT_MARKS:  # the line may be dearer than one walk is, and yet as good in moves
-        straight = keeping_to(several.but(teleports=NO_TELEPORTS), _line(session, start, goal))
-        if straight and _is_as_good(ask, straight, len(best), best):
-            return straight
-    if direct is None and not any("teleport" in move.modes for move in best) and (direct := scout()):
-        plain = along([direct])
-    if plain and _is_as_good(ask, plain, len(best), best):
-        return plain
-    best = moves_of(guided.but(breaks_ties=True)) or best
-    greedy = along(best)
-    return greedy if greedy and _is_as_good(ask, greedy, len(best), best) else best
+        route = search(session, ask, start, goal, budget)
+        return route and [route]
+    best = _Planner(session, ask, start, goal, budget, most).best(costs)
+    return best and split_moves(best.whole, budget)
+
+
+def _costs_within(session: Session, ask: Ask, goal: int, limit: float) -> Floats:
+    cells = Goals.asked(session, ask, goal).positions(session)[0]
+    return spread_from(session, BARE_ASK.but(backward=True), seeds_at(cells), limit)
 
 
 def _line(session: Session, start: int, goal: int) -> Int32s:
     grid = session.grid
     cells = np.empty(grid.levels + grid.rows + grid.cols, np.int32)
     return cells[: list_line(grid, cell_at(session, start), cell_at(session, goal), Answers(each=cells))]
-
-
-def _is_as_good(ask: Ask, moves: list[Route], count: int, others: list[Route]) -> bool:
-    own, other = (
-        (sum(move.cost for move in each), sum(move.danger for move in each), sum(len(move.checks) for move in each))
-        for each in (moves, others)
-    )
-    is_safe = not (own[1] and ask.moves.per_danger)
-    return is_safe and len(moves) <= count and all(a <= b * (1 + 1e-12) for a, b in zip(own, other, strict=True))
 
 
 def plan(

@@ -314,8 +314,9 @@ class Route(Sequence[Cell], Drawable):
 
 
 def indices_in(routes: list[Route]) -> NDArray[np.int32]:
-    cells = np.concatenate([route.cells for route in routes])
-    return np.ravel_multi_index(tuple(cells.T), routes[0]._setting.shape).astype(np.int32)
+    rows, cols = routes[0]._setting.shape[-2:]
+    cells = np.frombuffer(b"".join([route._bytes for route in routes]), RECORD)["cell"]
+    return np.asarray(cells @ np.array([rows * cols, cols, 1], np.int32))
 
 
 def end_of(route: Route) -> int:
@@ -347,12 +348,14 @@ def after_waiting(move: Route, budget: float) -> Route:
 
 def split_moves(whole: Route, budget: float) -> list[Route]:
     """Return the moves of records whose running totals start again with each."""
-    bounds = [*np.flatnonzero(whole._records["note"] & OPENS_MOVE).tolist(), len(whole)]
-    setting = whole._setting
+    records, setting, notes = whole._bytes, whole._setting, whole._records["note"]
     if setting.world is not None and setting.mover.tumble:
         setting = Setting(setting.world, setting.mover, setting.source, whole[0])
-    *moves, last = (Route(whole._bytes[first * _SIZE : end * _SIZE], setting) for first, end in pairwise(bounds))
-    return [*(after_waiting(move, budget) for move in moves), last]
+    firsts = (np.flatnonzero(notes & OPENS_MOVE) * _SIZE).tolist()
+    moves = [Route(records[first:end], setting, False, 0.0) for first, end in pairwise(firsts)]
+    if np.count_nonzero(notes & SUBMERGED):
+        moves = [after_waiting(move, budget) for move in moves]
+    return [*moves, Route(records[firsts[-1] :], setting)]
 
 
 def join_moves(moves: list[Route]) -> Route:
