@@ -28,11 +28,11 @@ from .courses import Course, courses_down, courses_to, nearest_first
 from .given import given_steps, read_cells
 from .goals import Range, resting_places
 from .places import cells_at, identify, read_place, read_places
-from .planning import plan_moves
+from .planning import least_costs, plan_moves
 from .results.field import Field
 from .results.moves import Moves
 from .results.route import Route, after_waiting, end_of, indices_in, is_under_water
-from .routing import best_route, costs_to_goal, search
+from .routing import best_route, search
 from .runtime.session import Int32s, Session
 from .staging import Stages
 from .strategies import route_strategies, scope_of
@@ -172,7 +172,7 @@ class _March:
         for key, aimed, goal in self._course.aims(clear, ask, seed):
             if origin in self._hopeless:
                 break
-            costs = self._costs.setdefault(key, functools.cache(functools.partial(costs_to_goal, clear, aimed, goal)))
+            costs = self._costs.setdefault(key, functools.cache(functools.partial(least_costs, clear, aimed, goal)))
             clear.work.labels.count = 0
             if moves := plan_moves(clear, aimed, origin, goal, budget, ENDLESS_MOVES, costs):
                 return self._among_the_pack(ask, origin, moves[0])

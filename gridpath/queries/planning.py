@@ -14,14 +14,17 @@ from ..kernels.output.records import OPENS_MOVE
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.ties import CHECK
 from .goals import Goals, Range
+from .nearby import spread_within
 from .places import cell_at, read_place
 from .results.moves import Moves
 from .results.route import Route, indices_in, split_moves
 from .routing import is_long, search
-from .runtime.asks import BARE_ASK, GILLS, NO_TELEPORTS, ONE_MOVE
+from .runtime.asks import BARE_ASK, GILLS, NO_GUIDE, NO_TELEPORTS, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session
-from .spreading import seeds_at, spread_from
+from .spreading import seeds_at
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
+
+_FEW_CELLS = 24  # over so short a way, labels take less than learning the costs to go
 
 
 class _Way(NamedTuple):
@@ -49,23 +52,21 @@ class _Planner:
         # One plain search tells whether there is any way, and is often the plan itself.
         if (direct := self._scout()) is None:
             return None
-        plain = self._along(direct)
-        if session.grid.alternating:  # each move starts on an even diagonal, so the cost of one walk bounds nothing
-            return self._tidied(self._search(in_moves(ask, most)), plain, True)
-        fewest = max(math.ceil(min(direct.totals[0] / most_covered_by(budget), most)), 1) if budget else 1
-        is_cheapest = plain is not None and plain.is_as_good(ask, most, direct)
+        plain, cost = self._along(direct), direct.totals[0]
+        # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
+        is_cheapest = plain and not session.grid.alternating and plain.is_as_good(ask, most, direct)
         if plain and is_cheapest:  # only fewer moves can beat it
-            if plain.moves <= fewest:
+            if plain.moves <= (max(math.ceil(cost / most_covered_by(budget)), 1) if budget else 1):
                 return plain
             most = plain.moves - 1
-        several = in_moves(ask, most)
-        if not (direct.totals[0] > 2 * budget and is_long(session, direct.whole)):
-            best = self._search(several)
-            return plain if is_cheapest and not best else self._tidied(best, plain, True)
-        limit = most * most_covered_by(most_covered_by(budget))
-        guide = Guide(costs=costs() if costs else _costs_within(session, ask, self._goal, limit))
+        elif plain and plain.is_as_good(ask, most, plain):
+            most = plain.moves
+        several, guide = in_moves(ask, most), NO_GUIDE
+        if cost > 2 * budget and len(direct.whole) > _FEW_CELLS and (plain or is_long(session, direct.whole)):
+            limit = most * most_covered_by(most_covered_by(budget)) if plain else math.inf
+            guide = Guide(costs=costs() if costs else least_costs(session, ask, self._goal, limit))
         best = self._search(several.but(guide=guide))
-        return plain if is_cheapest and not best else self._tidied(best, plain, False)
+        return plain if is_cheapest and not best else self._tidied(best, plain, guide is NO_GUIDE)
 
     def _tidied(self, best: _Way | None, plain: _Way | None, may_swerve: bool) -> _Way | None:
         """Return the best-looking plan that is as good. A search with exact costs to go makes no needless swerve."""
@@ -102,10 +103,12 @@ class _Planner:
         """`whole` is what the session has just written."""
         if whole is None:
             return None
-        records = whole._records
-        ends = records[np.flatnonzero(records["note"] & OPENS_MOVE) - 1]  # the first of these is the last of all
-        cost, danger = math.fsum(ends["cost"].tolist()), math.fsum(ends["danger"].tolist())
-        return _Way(whole, len(ends), (cost, danger, self._session.work.records.hitches // CHECK))
+        records, written = whole._records, self._session.work.records
+        ends = (records["note"] & OPENS_MOVE).nonzero()[0] - 1  # the first of these is the last of all
+        cost, danger = sum(records["cost"][ends].tolist()), 0.0
+        if written.has_danger:
+            danger = sum(records["danger"][ends].tolist())
+        return _Way(whole, len(ends), (cost, danger, written.hitches // CHECK))
 
     def _along(self, way: _Way) -> _Way | None:
         """Return a plan through a way's cells, each of whose moves goes as far as it can."""
@@ -140,7 +143,7 @@ def plan_moves(
     most: int,
     costs: Callable[[], Floats] | None = None,
 ) -> list[Route] | None:
-    """Return the moves that arrive; a mover that is there has one, of no steps. `costs` may save `costs_to_goal`."""
+    """Return the moves that arrive; a mover that is there has one, of no steps. `costs` may save `least_costs`."""
     if most == 1:
         route = search(session, ask, start, goal, budget)
         return route and [route]
@@ -148,9 +151,15 @@ def plan_moves(
     return best and split_moves(best.whole, budget)
 
 
-def _costs_within(session: Session, ask: Ask, goal: int, limit: float) -> Floats:
-    cells = Goals.asked(session, ask, goal).positions(session)[0]
-    return spread_from(session, BARE_ASK.but(backward=True), seeds_at(cells), limit)
+def least_costs(session: Session, ask: Ask, goal: int, limit: float = math.inf) -> Floats:
+    """Return what no plan from each state costs less than, up to a limit. Any diagonal may be a move's first."""
+    grid, seeds = session.grid, seeds_at(Goals.asked(session, ask, goal).positions(session)[0])
+    if grid.alternating:
+        session.grid = grid.but(alternating=False, flips=np.zeros_like(grid.flips))
+    try:
+        return spread_within(session, BARE_ASK.but(backward=True), seeds, limit)[0]
+    finally:
+        session.grid = grid
 
 
 def _line(session: Session, start: int, goal: int) -> Int32s:

@@ -71,14 +71,16 @@ def touched_states(session: Session) -> Int32s:
     return np.add.outer(chunks.corners[: chunks.count], within).reshape(-1)
 
 
-def by_cell(session: Session, weights: Floats, either_parity: bool) -> Floats:
+def by_cell(session: Session, weights: Floats, either_parity: bool, cells: Any = slice(None)) -> Floats:
     """Return the least weight of the states that count as being at each cell."""
     grid = session.grid
     if grid.layers == 1:
-        return weights
-    layers = weights.reshape(-1, 1 + grid.parity_bits, grid.cells)
+        return weights[cells]
+    layers = weights.reshape(-1, 1 + grid.parity_bits, grid.cells)[:, :, cells]
     corners = layers.min(axis=1) if either_parity else layers[:, 0]
-    return corners[0] if grid.size == 1 else np.where(np.asarray(grid.flags) & FITS, corners[0], corners.min(axis=0))
+    if grid.size == 1:
+        return corners[0]
+    return np.where(np.asarray(grid.flags)[cells] & FITS, corners[0], corners.min(axis=0))
 
 
 def with_bands(session: Session, ask: Ask, budget: float, width: float) -> Ask:

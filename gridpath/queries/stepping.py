@@ -10,10 +10,12 @@ from ..kernels.entry.creatures import Answers
 from ..kernels.entry.downhill import NEEDS_ROUTE, STAYS, Slope, count_hops_to_go, take_steps
 from ..kernels.grid import TIE
 from ..model import InvalidValueError
-from .fields import Slopes, plane_of, waivers
+from .fields import Slopes, waivers
+from .nearby import plane_of
 from .places import cells_at, identify, only, read_known_start, read_place, read_places
 from .results.route import Route, first_hop_end
 from .routing import search
+from .runtime.lending import Lender
 from .runtime.session import Int32s, Session
 from .terms import continued
 
@@ -23,11 +25,11 @@ _NO_BUDGET = np.array([math.inf])
 class Descent:
     """What going down one field needs, made when it is first wanted."""
 
-    def __init__(self, slopes: Slopes) -> None:
+    def __init__(self, slopes: Slopes, lender: Lender) -> None:
         self.slopes = slopes
         self._slope: Slope | None = None
-        by_cell = plane_of(len(slopes.values), slopes.seeds, slopes.seed_values)
-        self.seeds = Seeds(by_cell=by_cell, least=slopes.seed_values.min(initial=0.0))
+        by_cell = plane_of(lender, len(slopes.values), slopes.seeds, slopes.seed_values)
+        self.seeds = Seeds(cells=slopes.seeds, by_cell=by_cell, least=slopes.seed_values.min(initial=0.0))
         self.guide, self._goal = Guide(weights=slopes.weights), Goal(kind=AT_SEEDS, headings=slopes.goals.headings)
 
     def guided(self, ask: Ask) -> Ask:
@@ -69,7 +71,14 @@ class Descent:
         return cells, ends
 
     def _make_slope(self, session: Session, ask: Ask) -> Slope:
-        grid, slope = session.grid, Slope(hops=np.zeros(len(self.slopes.weights), np.int32))
+        grid, lender, states, reached = (
+            session.grid,
+            session.engine.pool.lender,
+            len(self.slopes.weights),
+            self.slopes.reached,
+        )
+        hops = np.zeros(states, np.int32) if reached is None else lender.lend(lender.take(states, np.int32), reached)
+        slope = Slope(hops=hops)
         least_hop = min(grid.cheapest, grid.descend_cost, grid.link_floor)
         highest = np.abs(self.slopes.seed_values).max(initial=0.0)
         if least_hop <= 1e3 * TIE * max(highest, grid.cheapest):  # some hop may leave the value as it is

@@ -64,11 +64,11 @@ def count_hops_to_go(grid: Grid, work: Work, ask: Ask, slope: Slope) -> int:
     """Count every state's hops, breadth first from the seeds. Only a field with free hops needs this."""
     heights, waiting, count, done = ask.guide.weights, work.states.touched, 0, 0
     work.meter.fault = 0
-    for state in range(len(heights)):
-        slope.hops[state] = 0
-        if heights[state] < INF and is_at_a_seed(grid, ask, state):
-            slope.hops[state], waiting[count] = 1, state
-            count += 1
+    for number in range(len(ask.seeds.cells)):
+        for state in range(ask.seeds.cells[number], len(heights), grid.cells):
+            if not slope.hops[state] and heights[state] < INF and is_at_a_seed(grid, ask, state):
+                slope.hops[state], waiting[count] = 1, state
+                count += 1
     while done < count:
         state = waiting[done]
         done += 1
@@ -78,6 +78,8 @@ def count_hops_to_go(grid: Grid, work: Work, ask: Ask, slope: Slope) -> int:
             if not slope.hops[other] and value - 4 * TIE * max(abs(value), abs(heights[state])) <= heights[other] < INF:
                 slope.hops[other], waiting[count] = slope.hops[state] + 1, other
                 count += 1
+    for number in range(count if work.meter.fault else 0):  # it will be asked again
+        slope.hops[waiting[number]] = 0
     return work.meter.fault
 
 

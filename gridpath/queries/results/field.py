@@ -52,9 +52,7 @@ class Field(Drawable):
     @cached_property
     def values(self) -> NDArray[np.float64]:
         """A read-only map of the values, from full lungs and an even diagonal; `inf` where no goal can be reached."""
-        values = self._slopes.values.reshape(self.world.shape)
-        values.flags.writeable = False
-        return values
+        return np.asarray(self._slopes.values.data.toreadonly()).reshape(self.world.shape)  # others may reuse the plane
 
     def route(self, cell: Cell | str, *, odd_diagonal: bool = False, breath_left: float | None = None) -> Route | None:
         """Return the best route from a cell or a creature to a goal, or None if there is none."""
@@ -85,7 +83,7 @@ class Field(Drawable):
 
     @cached_property
     def _descent(self) -> Descent:
-        return Descent(self._slopes)
+        return Descent(self._slopes, self._snapshot.engine.pool.lender)
 
 
 def _where_it_stands(session: Session, name: str) -> Cell:

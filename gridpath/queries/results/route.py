@@ -315,8 +315,8 @@ class Route(Sequence[Cell], Drawable):
 
 def indices_in(routes: list[Route]) -> NDArray[np.int32]:
     rows, cols = routes[0]._setting.shape[-2:]
-    cells = np.frombuffer(b"".join([route._bytes for route in routes]), RECORD)["cell"]
-    return np.asarray(cells @ np.array([rows * cols, cols, 1], np.int32))
+    level, row, col = np.frombuffer(b"".join([route._bytes for route in routes]), RECORD)["cell"].T
+    return np.asarray((level * rows + row) * cols + col)
 
 
 def end_of(route: Route) -> int:
@@ -351,7 +351,7 @@ def split_moves(whole: Route, budget: float) -> list[Route]:
     records, setting, notes = whole._bytes, whole._setting, whole._records["note"]
     if setting.world is not None and setting.mover.tumble:
         setting = Setting(setting.world, setting.mover, setting.source, whole[0])
-    firsts = (np.flatnonzero(notes & OPENS_MOVE) * _SIZE).tolist()
+    firsts = ((notes & OPENS_MOVE).nonzero()[0] * _SIZE).tolist()
     moves = [Route(records[first:end], setting, False, 0.0) for first, end in pairwise(firsts)]
     if np.count_nonzero(notes & SUBMERGED):
         moves = [after_waiting(move, budget) for move in moves]

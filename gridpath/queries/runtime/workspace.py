@@ -1,5 +1,6 @@
 """The buffers that one thread searches in: making, growing and lending them."""
 
+import math
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from ...kernels.search.queue import new_queue
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
 from ...model import LimitError
 from ...model.limits import MAX_LABELS, MAX_LEAP_CELLS, MAX_SIZE
+from .lending import Lender
 
 Size = tuple[int, int, int, int]  # levels, rows, columns and layers
 _TRIPS_A_CALL = 4096
@@ -163,7 +165,7 @@ class Pool:
 
     def __init__(self, size: Size) -> None:
         self.idle: list[Workspace] = []
-        self._planes: list[NDArray[np.float64]] = []
+        self.lender = Lender()
         self._size = size
 
     def __del__(self) -> None:
@@ -188,13 +190,9 @@ class Pool:
     @contextmanager
     def plane(self) -> Iterator[NDArray[np.float64]]:
         """Lend a plane by state that is all inf, and has to be left so."""
-        try:
-            plane = self._planes.pop()
-        except IndexError:
-            plane = np.full(np.prod(self._size), np.inf)
+        plane = self.lender.take(math.prod(self._size))
         yield plane
-        if len(self._planes) < 4:
-            self._planes.append(plane)
+        self.lender.give_back(plane)
 
 
 _POOLS: weakref.WeakValueDictionary[Size, Pool] = weakref.WeakValueDictionary()
