@@ -155,8 +155,10 @@ class _March:
     def _by_stages(self, ask: Ask, origin: int) -> Route | None:
         stages, downhill = self._staged
         way = stages.way_from(origin)
+        if way == NO_WAY and not self._clear.grid.alternating:  # a stage that begins on an odd diagonal may cost less
+            return None
         if way != DRY_WAY:
-            return None if way == NO_WAY else self._planned(ask, origin)
+            return self._planned(ask, origin)
         move, has_checks = downhill.move(ask, origin)
         is_dry = ask.breath.lungs == math.inf or stages.is_known_dry(end_of(move))
         if is_dry and not has_checks:

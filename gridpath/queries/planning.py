@@ -66,7 +66,7 @@ class _Planner:
             limit = most * most_covered_by(most_covered_by(budget)) if plain else math.inf
             guide = Guide(costs=costs() if costs else least_costs(session, ask, self._goal, limit))
         best = self._search(several.but(guide=guide))
-        return plain if is_cheapest and not best else self._tidied(best, plain, guide is NO_GUIDE)
+        return plain if is_cheapest and not best else self._tidied(best, plain, not len(guide.costs))
 
     def _tidied(self, best: _Way | None, plain: _Way | None, may_swerve: bool) -> _Way | None:
         """Return the best-looking plan that is as good. A search with exact costs to go makes no needless swerve."""
@@ -152,9 +152,11 @@ def plan_moves(
 
 
 def least_costs(session: Session, ask: Ask, goal: int, limit: float = math.inf) -> Floats:
-    """Return what no plan from each state costs less than, up to a limit. Any diagonal may be a move's first."""
+    """Return what no plan from each state costs less than, up to a limit. It is empty if that is not known."""
     grid, seeds = session.grid, seeds_at(Goals.asked(session, ask, goal).positions(session)[0])
-    if grid.alternating:
+    if grid.alternating and grid.levels > 1:  # sloping steps are tried in the even layer alone
+        return np.zeros(0)
+    if grid.alternating:  # any diagonal may be a move's first
         session.grid = grid.but(alternating=False, flips=np.zeros_like(grid.flips))
     try:
         return spread_within(session, BARE_ASK.but(backward=True), seeds, limit)[0]

@@ -196,7 +196,7 @@ def has_way_down(grid: Grid, work: Work, ask: Ask, start: int) -> bool:
 @kernel
 def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, walk: Walk) -> bool:
     """Return whether going straight down, move after move, comes to rest at a seed, with no dive and no check."""
-    hops, most, work.trip.start = work.hops, with_tolerance(budget), start
+    hops, heights, most, work.trip.start = work.hops, ask.guide.weights, with_tolerance(budget), start
     state, rest, rests, stage, left = start, start, 0, 0.0, most
     walk.count, verdict = 0, _UNTRIED
     while not verdict and not is_at_a_seed(grid, ask, state):
@@ -209,7 +209,7 @@ def walk_down(grid: Grid, work: Work, ask: Ask, start: int, budget: float, walk:
         if (
             stage > most
             or is_blocked(grid, work, ask, body)
-            or (not is_rest and is_stop(grid, ask, body))
+            or (not heights[cell_in(grid, other)] < heights[rest] if is_rest else is_stop(grid, ask, body))
             or (ask.breath.lungs < INF and (has_many_steps(via) or is_wet(grid, body)))
             or (ask.breaks_ties and hitches_of(grid, work, ask, state, other, via) >= CHECK)
         ):

@@ -2,6 +2,7 @@
 
 from ...compiler.jit import inline
 from ..ask import Ask
+from ..geometry.states import split
 from ..grid import INF, TIE, Grid
 from ..rules.crowd import may_end
 from ..rules.hops import BY_RESTING, BY_TELEPORT
@@ -45,6 +46,12 @@ def heeds_breath(ask: Ask) -> bool:
 
 
 @inline
+def rests_as_it_is(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
+    """Resting evens the diagonals, which is not always a gain: the dear one may then fall on a dearer cell."""
+    return not split(grid, state)[1] and may_end(grid, work, ask, state)
+
+
+@inline
 def dominates(grid: Grid, work: Work, ask: Ask, a: int, b: int) -> bool:
     labels = work.labels
     if labels.moves[a] > labels.moves[b] or labels.teleports[a] > labels.teleports[b]:
@@ -55,7 +62,8 @@ def dominates(grid: Grid, work: Work, ask: Ask, a: int, b: int) -> bool:
         # One that is a move ahead could rest here, and have spent nothing.
         if labels.moves[a] == labels.moves[b] or labels.via[b] == BY_RESTING or heeds_breath(ask):
             return False
-        return not is_better(label_rank(labels, b), label_rank(labels, a)) and may_end(grid, work, ask, labels.state[a])
+        is_no_worse = not is_better(label_rank(labels, b), label_rank(labels, a))
+        return is_no_worse and rests_as_it_is(grid, work, ask, labels.state[a])
     if not ask.breath.is_waived:
         own, other = labels.held[a], labels.held[b]
         if own and _may_wait_under_water(work, ask, b):  # what they would hold after waiting here

@@ -10,10 +10,9 @@ from ...compiler.jit import inline
 from ..ask import Ask
 from ..geometry.trials import promising_steps
 from ..grid import INF, Grid
-from ..rules.crowd import may_end
 from ..rules.hops import steps_from
 from ..work import Work
-from .dominance import heeds_breath
+from .dominance import heeds_breath, rests_as_it_is
 
 
 @inline
@@ -42,7 +41,7 @@ def _may_be_floor(grid: Grid, work: Work, ask: Ask, label: int) -> bool:
     labels = work.labels
     if heeds_breath(ask) and labels.held[label]:  # only a step forward into water is sure to add its price
         return not (ask.moves.limits_spending or ask.backward) and labels.parent[label] != 0
-    return ask.moves.most == 1 or may_end(grid, work, ask, labels.state[label])
+    return ask.moves.most == 1 or rests_as_it_is(grid, work, ask, labels.state[label])
 
 
 @inline
