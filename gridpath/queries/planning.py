@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.ask import AT_MARKS, Ask, Guide, Teleports
+from ..kernels.ask import AT_MARKS, Ask, Guide
 from ..kernels.entry.creatures import Answers
 from ..kernels.entry.given import list_line
 from ..kernels.entry.moves import write_moves
@@ -24,6 +24,7 @@ from .runtime.session import Floats, Int32s, Session
 from .spreading import seeds_at
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
 
+_ASIDE = np.arange(-3, 4, dtype=np.int32)
 _FEW_CELLS = 24  # over so short a way, labels take less than learning the costs to go
 
 
@@ -53,10 +54,13 @@ class _Planner:
         if (direct := self._scout()) is None:
             return None
         plain, cost = self._along(direct), direct.totals[0]
+        fewest = max(math.ceil(min(cost / most_covered_by(budget), most)), 1) if budget else 1
+        if len(ask.moves.stop) and len(direct.whole) > _FEW_CELLS and (not plain or plain.moves > fewest):
+            plain = self._beside(direct, plain.moves - 1 if plain else most) or plain
         # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
         is_cheapest = plain and not session.grid.alternating and plain.is_as_good(ask, most, direct)
         if plain and is_cheapest:  # only fewer moves can beat it
-            if plain.moves <= (max(math.ceil(cost / most_covered_by(budget)), 1) if budget else 1):
+            if plain.moves <= fewest:
                 return plain
             most = plain.moves - 1
         elif plain and plain.is_as_good(ask, most, plain):
@@ -74,7 +78,8 @@ class _Planner:
         if best is None or best.moves == 1:
             return best
         if ask.goal.kind < AT_MARKS:  # the line may be dearer than one walk is, and yet as good in moves
-            straight = self._keeping_to(_line(session, self._start, self._goal), NO_TELEPORTS)
+            on_foot = in_moves(ask, self._most).but(teleports=NO_TELEPORTS)
+            straight = self._keeping_to(_line(session, self._start, self._goal), on_foot)
             if straight and straight.is_as_good(ask, best.moves, best):
                 return straight
         if ask.teleports.uses and "teleport" not in best.whole.modes and (direct := self._scout()):
@@ -97,7 +102,8 @@ class _Planner:
     def _scout(self) -> _Way | None:
         ask = self._ask.but(caution=0.0, moves=ONE_MOVE, breath=GILLS, teleports=NO_TELEPORTS)
         route = search(self._session, ask, self._start, self._goal, math.inf)
-        return route and _Way(route, 1, (route.cost, route.danger, self._session.work.records.hitches // CHECK))
+        checks = self._session.work.records.hitches // CHECK
+        return None if route is None else _Way(route, 1, (route.cost, route.danger, checks))
 
     def _way(self, whole: Route | None) -> _Way | None:
         """`whole` is what the session has just written."""
@@ -121,15 +127,24 @@ class _Planner:
                 return plain if plain and plain.moves <= self._most else None
             if self._ask.breath.lungs == math.inf and not self._ask.teleports.uses:
                 return None
-        return self._keeping_to(cells, self._ask.teleports)
+        return self._keeping_to(cells, in_moves(self._ask, self._most))
 
-    def _keeping_to(self, cells: Int32s, teleports: Teleports) -> _Way | None:
+    def _beside(self, walk: _Way, most: int) -> _Way | None:
+        """Return a plan near a walk, if one is as cheap. A few stops can often be passed at no cost."""
+        grid, ask = self._session.grid, self._ask
+        if ask.breath.lungs < math.inf or not grid.steps_are_equal:
+            return None
+        near = np.add.outer(indices_in([walk.whole]), np.add.outer(_ASIDE * grid.cols, _ASIDE)).clip(0, grid.cells - 1)
+        way = self._keeping_to(near.reshape(-1), in_moves(ask, most).but(breaks_ties=True))
+        return way if way and way.is_as_good(ask, most, walk) else None
+
+    def _keeping_to(self, cells: Int32s, ask: Ask) -> _Way | None:
         """Return the best plan that keeps to some cells."""
         session = self._session
         with session.engine.pool.plane() as corridor:
             layers = corridor.reshape(-1, session.grid.cells)
             layers[:, cells] = 0.0
-            way = self._search(in_moves(self._ask, self._most).but(guide=Guide(costs=corridor), teleports=teleports))
+            way = self._search(ask.but(guide=Guide(costs=corridor)))
             layers[:, cells] = math.inf
         return way
 
@@ -146,7 +161,7 @@ def plan_moves(
     """Return the moves that arrive; a mover that is there has one, of no steps. `costs` may save `least_costs`."""
     if most == 1:
         route = search(session, ask, start, goal, budget)
-        return route and [route]
+        return None if route is None else [route]
     best = _Planner(session, ask, start, goal, budget, most).best(costs)
     return best and split_moves(best.whole, budget)
 
