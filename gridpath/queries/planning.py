@@ -24,7 +24,7 @@ from .runtime.session import Floats, Int32s, Session
 from .spreading import seeds_at
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
 
-_ASIDE = np.arange(-3, 4, dtype=np.int32)
+_ASIDE = np.arange(-3, 4, dtype=np.int32)  # the rows and columns that count as near a walk
 _FEW_CELLS = 24  # over so short a way, labels take less than learning the costs to go
 
 
@@ -54,26 +54,25 @@ class _Planner:
         if (direct := self._scout()) is None:
             return None
         plain, cost = self._along(direct), direct.totals[0]
+        if session.grid.alternating:  # each move starts on an even diagonal, so the cost of one walk bounds nothing
+            return self._tidied(self._search(in_moves(ask, most)), plain, True)
         fewest = max(math.ceil(min(cost / most_covered_by(budget), most)), 1) if budget else 1
-        if len(ask.moves.stop) and len(direct.whole) > _FEW_CELLS and (not plain or plain.moves > fewest):
+        is_far = cost > 2 * budget and len(direct.whole) > _FEW_CELLS
+        if is_far and len(ask.moves.stop) and (not plain or plain.moves > fewest):
             plain = self._beside(direct, plain.moves - 1 if plain else most) or plain
-        # Each move starts on an even diagonal, so where diagonals alternate, the cost of one walk bounds nothing.
-        is_cheapest = plain and not session.grid.alternating and plain.is_as_good(ask, most, direct)
-        if plain and is_cheapest:  # only fewer moves can beat it
-            if plain.moves <= fewest:
-                return plain
-            most = plain.moves - 1
-        elif plain and plain.is_as_good(ask, most, plain):
-            most = plain.moves
-        several, guide = in_moves(ask, most), NO_GUIDE
-        if cost > 2 * budget and len(direct.whole) > _FEW_CELLS and (plain or is_long(session, direct.whole)):
-            limit = most * most_covered_by(most_covered_by(budget)) if plain else math.inf
+        cheapest = plain if plain and plain.is_as_good(ask, most, direct) else None
+        if cheapest and cheapest.moves <= fewest:
+            return cheapest
+        most = cheapest.moves - 1 if cheapest else most  # only fewer moves can beat it
+        guide = NO_GUIDE
+        if is_far and (cheapest or is_long(session, direct.whole)):
+            limit = most * most_covered_by(most_covered_by(budget))
             guide = Guide(costs=costs() if costs else least_costs(session, ask, self._goal, limit))
-        best = self._search(several.but(guide=guide))
-        return plain if is_cheapest and not best else self._tidied(best, plain, not len(guide.costs))
+        best = self._search(in_moves(ask, most).but(guide=guide))
+        return self._tidied(best, plain, guide is NO_GUIDE) or cheapest
 
     def _tidied(self, best: _Way | None, plain: _Way | None, may_swerve: bool) -> _Way | None:
-        """Return the best-looking plan that is as good. A search with exact costs to go makes no needless swerve."""
+        """Return the best-looking plan that is as good. A search with exact costs to go seldom swerves."""
         session, ask = self._session, self._ask
         if best is None or best.moves == 1:
             return best
@@ -87,12 +86,8 @@ class _Planner:
         if plain and plain.is_as_good(ask, best.moves, best):
             return plain
         if may_swerve:
-            best = (
-                self._search(
-                    in_moves(ask, best.moves if not ask.moves.per_danger else self._most).but(breaks_ties=True)
-                )
-                or best
-            )
+            most = self._most if ask.moves.per_danger else best.moves
+            best = self._search(in_moves(ask, most).but(breaks_ties=True)) or best
         greedy = self._along(best)
         return greedy if greedy and greedy.is_as_good(ask, best.moves, best) else best
 
@@ -167,16 +162,9 @@ def plan_moves(
 
 
 def least_costs(session: Session, ask: Ask, goal: int, limit: float = math.inf) -> Floats:
-    """Return what no plan from each state costs less than, up to a limit. It is empty if that is not known."""
-    grid, seeds = session.grid, seeds_at(Goals.asked(session, ask, goal).positions(session)[0])
-    if grid.alternating and grid.levels > 1:  # sloping steps are tried in the even layer alone
-        return np.zeros(0)
-    if grid.alternating:  # any diagonal may be a move's first
-        session.grid = grid.but(alternating=False, flips=np.zeros_like(grid.flips))
-    try:
-        return spread_within(session, BARE_ASK.but(backward=True), seeds, limit)[0]
-    finally:
-        session.grid = grid
+    """Return the cost of a walk to the goal from each state, up to a limit."""
+    seeds = seeds_at(Goals.asked(session, ask, goal).positions(session)[0])
+    return spread_within(session, BARE_ASK.but(backward=True), seeds, limit)[0]
 
 
 def _line(session: Session, start: int, goal: int) -> Int32s:
