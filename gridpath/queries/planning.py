@@ -66,7 +66,7 @@ class _Planner:
         most = cheapest.moves - 1 if cheapest else most  # only fewer moves can beat it
         guide = NO_GUIDE
         if is_far and (cheapest or is_long(session, direct.whole)):
-            limit = most * most_covered_by(most_covered_by(budget))
+            limit = most * most_covered_by(most_covered_by(budget)) if most < ENDLESS_MOVES else math.inf
             guide = Guide(costs=costs() if costs else least_costs(session, ask, self._goal, limit))
         best = self._search(in_moves(ask, most).but(guide=guide))
         return self._tidied(best, plain, guide is NO_GUIDE) or cheapest

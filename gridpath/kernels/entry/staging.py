@@ -2,7 +2,8 @@
 
 A *rest* is a state in which a move may end, and a *stage* is the hops from one rest to the next. There is a plan
 wherever no stage costs more than the budget, so this is Dijkstra over rests. Between them, among allies or in a
-squeeze, a way is a label, which is kept while no lighter one has spent as little on its stage.
+squeeze, a way is a label, which is kept while no lighter one has spent as little on its stage. Forward, it tells only
+which rests can be reached.
 
 Of a rest, `States.parent` is the next on its way, and `hitches` says whether that way dives.
 """
@@ -34,7 +35,7 @@ UNKNOWN, NO_WAY, DRY_WAY, WET_WAY, NO_REST = range(5)
 NOWHERE = -1  # as the cell to settle
 _BUCKETS = 8  # for the cheapest step
 _NUDGE = 1e-9  # relative: what a free hop or a check weighs, so that every stage leads down and checks lose ties
-_SLACK = 1e3 * _NUDGE
+_SLACK = 1e3 * _NUDGE  # so that nudges do not count against the budget
 
 Way = tuple[float, float, int, int]  # its weight, the cost of its stage, the rest that this ends at, and if it dives
 

@@ -233,7 +233,7 @@ def _finish(work: Work) -> None:
     clean(states)
     states.count = 0
     for label in range(1, 0 if AIMED or work.meter.fault else labels.count):
-        if labels.status[label] != DEAD:
+        if labels.status[label] != DEAD or not labels.parent[label]:  # an area lists its start first
             _settle(work, label)
     for number in range(states.count):
         if labels.held[labels.settled[states.touched[number]]] == INF:
