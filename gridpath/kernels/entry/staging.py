@@ -11,7 +11,7 @@ Of a rest, `States.parent` is the next on its way, and `hitches` says whether th
 from ...compiler.bits import lowest_bit, without_lowest_bit
 from ...compiler.bundle import Bundle, bundle
 from ...compiler.jit import inline, kernel
-from ...compiler.lanes import prefetch_float, prefetch_int
+from ...compiler.lanes import prefetch
 from ..ask import Ask
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
 from ..grid import INF, Grid
@@ -111,9 +111,9 @@ def _expand(grid: Grid, work: Work, ask: Ask, state: int, way: Way, most: float)
                 _offer_rest(grid, work, ask, other, onward)
             else:
                 _offer_label(grid, work, ask, other, onward)
-            prefetch_float(weights, 2 * other - state)
-            prefetch_float(grid.price, 2 * other - state)
-            prefetch_int(work.states.parent, 2 * other - state)
+            prefetch(weights, 2 * other - state)
+            prefetch(grid.price, 2 * other - state)
+            prefetch(work.states.parent, 2 * other - state)
     push_offers(work.queue)
 
 
