@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..compiler.chunks.cells import SIDE
+from ..kernels.search.heap import items_in
 from ..kernels.switches import CHUNKED
 from ..model import World
 from ..model.cells import cell_of
@@ -37,7 +38,7 @@ class _Tally:
             taken = touched[np.asarray(states.parent)[touched] >= 0]
             expanded = max(expanded, len(taken))  # the meter misses the last round, but counts what was reopened
         elif expanded:
-            taken = np.delete(labels.state[: labels.count], np.append(labels.heap.items[: labels.heap.size], 0))
+            taken = np.delete(labels.state[: labels.count], [0, *items_in(labels.piles)])
             expanded = len(taken)
         else:
             taken = np.zeros(0, np.int32)

@@ -13,7 +13,7 @@ from ..rules.crowd import cell_of_place
 from ..search.dominance import DEAD, enlist
 from ..search.endings import arrives
 from ..search.exploring import seed_cell
-from ..search.heap import heap_push
+from ..search.heap import pile_up
 from ..search.heuristics import take_aim
 from ..search.labels import begin_labels, end_labels, search_labels
 from ..search.trips import SLICE, come_back, effort_so_far, set_out
@@ -52,8 +52,8 @@ def _turn(grid: Grid, work: Work, tour: Tour, start: int) -> None:
     tour.oldest = count
     for label in range(first, count):
         if labels.status[label] != DEAD and arrives(grid, work, ask, labels.state[label]):
-            enlist(work, ask, label)
-            heap_push(labels.heap, 0.0, label)
+            enlist(grid, work, ask, label)
+            pile_up(labels.piles, 0.0, label)
             tour.oldest = min(tour.oldest, label)
         else:
             labels.status[label] = DEAD

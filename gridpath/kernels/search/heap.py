@@ -1,6 +1,7 @@
 """A binary min-heap of integer items under float keys. Callers see to it that there is room before a push."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -49,6 +50,13 @@ def heap_pop(heap: Heap) -> int:
 def new_piles(capacity: int) -> Piles:
     bottoms, below = np.empty(_SLOTS, np.int32), np.empty(capacity, np.int32)
     return Piles(heap=new_heap(capacity), keys=np.empty(_SLOTS), bottoms=bottoms, below=below)
+
+
+def items_in(piles: Piles) -> Iterator[int]:
+    for item in piles.heap.items[: piles.heap.size].tolist():
+        while item:
+            yield item
+            item = int(piles.below[item])
 
 
 @inline
