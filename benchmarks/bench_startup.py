@@ -9,8 +9,8 @@ from .usage import python
 
 TABLE = "Start-up"
 ALLOWANCE = 2.0
-FIRST_ROUTE = "import gridpath as gp; assert gp.Pathfinder({costs}).route((0, 0), (0, 2)).cost == 6"
-MAPS = {"weighted": [[1, 0, 1], [2, 0, 2], [0.5, 0.25, 0.25]], "uniform": [[1, 0, 1], [1, 0, 1], [1, 1, 1]]}
+FIRST_ROUTE = "import gridpath as gp; assert gp.Pathfinder([{row}] * 31 + [[1] * 32]).route((0, 0), (0, 31))"
+ROWS = {"weighted": [1, 2, 0, 3] * 8, "uniform": [1, 1, 0, 1] * 8}
 WARM_UP = """
 import os, gridpath as gp
 if hasattr(os, "sched_setaffinity"):
@@ -28,12 +28,12 @@ def race_import(race, target, case, program, cache, once):
 
 
 @pytest.mark.parametrize("cache", ["cold", "warm"])
-@pytest.mark.parametrize("kind", MAPS)
+@pytest.mark.parametrize("kind", ROWS)
 def bench_first_route(race, tmp_path_factory, kind, cache):
     cold, folder = cache == "cold", tmp_path_factory.getbasetemp() / f"cache_{kind}"  # the cold run warms it
     assert not (cold and folder.exists())
     target = targets.START_COLD if cold else targets.START_WARM
-    race_import(race, target, kind, FIRST_ROUTE.format(costs=MAPS[kind]), folder, once=cold)
+    race_import(race, target, kind, FIRST_ROUTE.format(row=ROWS[kind]), folder, once=cold)
 
 
 def bench_cold_warm_up(race, tmp_path):

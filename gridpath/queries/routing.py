@@ -5,8 +5,10 @@ from typing import Any
 
 from ..indexes.regions import Regions
 from ..kernels.ask import AT_MARKS, EXACT_MARK, RANGED_MARK, Ask, Guide
+from ..kernels.grid import TIE
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.status import NEEDS_LABELS, NEEDS_SEARCH, NEEDS_TIES
+from ..kernels.switches import CHUNKED
 from ..kernels.work import Work
 from .goals import Goals, Range
 from .places import read_known_start, read_places
@@ -14,11 +16,13 @@ from .results.route import Route
 from .runtime.asks import BARE_ASK
 from .runtime.session import Floats, Session
 from .spreading import more_careful, seeds_at, spread_from
-from .strategies import Scope, route_strategies, scope_of
+from .strategies import Scope, Strategy, route_strategies, scope_of
 from .terms import check_budget, continued
 
 _SMALL_BUDGET = 32  # cheapest steps: within this, labels take less than finding out whether they are needed
 _SMALL_FAILURE = 32  # expansions: a search that gave up this soon is cheaper to repeat than regions are to label
+_HAIR = 1e-3  # of the cheapest step: what a route's danger is made to weigh, on top of its due
+_FINEST_DANGER = 1e-6  # relative: that has to tell apart dangers which differ by so much
 _MOST_BARGAINS = 12
 _INF = math.inf
 
@@ -36,15 +40,18 @@ def search(session: Session, ask: Ask, start: int, goal: int, budget: float) -> 
         marks[exact] = marks[ranged] = 0
 
 
+def _attempt(session: Session, strategy: Strategy, ask: Ask, start: int, goal: int, budget: float) -> int:
+    session.run(strategy.compiled, ask, session.trip(start, goal, budget), 0, 1)
+    if session.watcher:
+        session.watcher(strategy)
+    return session.space.outcome[0]  # type: ignore[no-any-return,unused-ignore]
+
+
 def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
     scope = scope_of(session, ask)
     while True:
         for strategy, asked in route_strategies(session, ask, scope):
-            session.run(strategy.compiled, asked, session.trip(start, goal, budget), 0, 1)
-            if session.watcher:
-                session.watcher(strategy)
-            outcome = session.space.outcome[0]
-            if outcome != NEEDS_SEARCH:
+            if (outcome := _attempt(session, strategy, asked, start, goal, budget)) != NEEDS_SEARCH:
                 break
         if outcome > 0:
             return session.written_route()
@@ -52,12 +59,39 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
             learn_from_failure(session)
             return None
         if outcome == NEEDS_TIES:
+            if scope is Scope.FLAT and not session.engine.algorithm and _shed_danger(session, strategy, ask, start, goal):
+                return session.written_route()
             ask, scope = ask.but(breaks_ties=True), scope if scope is Scope.LABELS else Scope.GENERAL
         elif outcome == NEEDS_LABELS and scope is not Scope.LABELS:
             scope = Scope.LABELS
         else:
             assert ask.breath.is_waived or ask.breath.most_labels, "a search found a route that breaks a rule"
             ask = more_careful(session, ask, budget)
+
+
+def _shed_danger(session: Session, last: Strategy, ask: Ask, start: int, goal: int) -> bool:
+    """Try to write the least dangerous of the best routes with chunks, which know nothing of ties.
+
+    A hair more caution finds it, if the route that it gives is as good as the best by the true caution.
+    """
+    tied = ask.but(caution=ask.caution or 1.0, breaks_ties=True)
+    chunks = (each for each in route_strategies(session, tied, Scope.FLAT) if CHUNKED in each[0].more)
+    if session.work.records.hitches or (found := next(chunks, None)) is None:
+        return False
+
+    def weight() -> float:
+        return session.work.records.cost + ask.caution * session.work.records.danger
+
+    def weight_with(caution: float) -> float:
+        is_found = _attempt(session, found[0], found[1].but(caution=caution), start, goal, _INF) > 0
+        return weight() if is_found else math.nan
+
+    least, hair = weight() if CHUNKED in last.more else weight_with(ask.caution), _HAIR * session.grid.cheapest
+    if not TIE * least < _FINEST_DANGER * hair:
+        return False
+    danger = session.work.records.danger
+    is_best = not danger or weight_with(ask.caution + hair / danger) <= least * (1 + TIE)
+    return is_best and not session.work.records.hitches
 
 
 def has_failed_at_length(work: Work) -> bool:

@@ -79,6 +79,7 @@ ROUTES = (
     Strategy("dijkstra", find_routes, Scope.FLAT, also_serves=Scope.BARE),
     *(Strategy("dijkstra", find_routes, scope) for scope in (Scope.GENERAL, Scope.LABELS)),
 )
+_SERVING = {scope.name: [each for each in ROUTES if each.serves(scope)] for scope in Scope}  # a name hashes faster
 ALGORITHMS = ("dijkstra", "astar", "jump", "landmarks", "hubs")
 # Where the chosen algorithm's answer does not stand, A* mends it.
 _CHOICES = {
@@ -127,11 +128,9 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
     may_chunk = may_use_index and has_room_for_chunks(session)
     if scope is Scope.GENERAL:  # of all that this scope adds, chunks know only parity
         may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
-    for strategy in ROUTES:
+    for strategy in _SERVING[scope._name_]:
         kind, asked = strategy.index, ask
-        if not strategy.serves(scope) or (
-            kind and (not may_use_index or (kind.needs_preparing and kind not in shelf.built))
-        ):
+        if kind and (not may_use_index or (kind.needs_preparing and kind not in shelf.built)):
             continue
         if CHUNKED in strategy.more and not may_chunk:
             continue

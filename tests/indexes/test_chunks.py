@@ -92,6 +92,18 @@ def test_chunks_cross_water_that_the_lungs_allow(width, last, rules, tried):
     assert finder.field([(3, 0)]).values == pytest.approx(oracle.field([(3, 0)]).answer()) and tried[-1] == last
 
 
+@pytest.mark.parametrize("caution", [0, 1, 2.5])
+def test_chunks_take_the_least_dangerous_of_equally_good_routes(caution, tried):
+    rng = np.random.default_rng(3)
+    world = gp.World(rng.integers(1, 4, (16, 16)), danger=rng.integers(0, 3, (16, 16)), rules=KINGS)
+    finder = gp.Pathfinder(world, gp.Mover(caution=caution))
+    oracle = Oracle.of(finder)
+    for start, goal in rng.integers(16, size=(25, 2, 2)).tolist():
+        route, best = finder.route(tuple(start), tuple(goal)), oracle.route(tuple(start), tuple(goal)).answer()
+        assert (route.cost, route.danger) == (best.cost, best.danger)
+    assert set(tried) == {"chunks"}
+
+
 def test_steps_that_vanish_in_the_sum():
     costs = np.full((9, 30), 1e-6)
     costs[:, 3], costs[1:, 9] = 1e12, 0

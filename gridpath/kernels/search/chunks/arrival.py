@@ -6,7 +6,7 @@ from ....compiler.jit import helper, inline
 from ...ask import AT_MARKS, Ask
 from ...geometry.cells import squared_distance
 from ...geometry.states import cell_in
-from ...grid import TIE, Grid
+from ...grid import INF, TIE, Grid
 from ...switches import BARE
 from ...work import Work
 from ..endings import arrives
@@ -42,4 +42,5 @@ def consider_endings(grid: Grid, work: Work, ask: Ask, corner: int, cells: int) 
             < squared_distance(grid, cell_in(grid, best.end), goal)
         )
         if is_better and arrives(grid, work, ask, state):
-            best.end, best.value, best.tie, best.bound = state, weight, 0.0, weight - TIE * weight
+            best.end, best.value, best.bound = state, weight, weight - TIE * weight
+            best.tie = INF if ask.breaks_ties else 0.0  # if ties are in the weights, any danger is as good
