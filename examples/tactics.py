@@ -133,7 +133,7 @@ def main() -> None:
     battle, team, enemy = Battle(options.grid), *ARMIES
     for _ in range(options.turns):
         orders = list(battle.play_turn(team, enemy))
-        gp.show(battle.world, [order.move for order in orders], labels=False)
+        gp.show(battle.world, [order.move for order in orders])
         print(*orders, "", sep="\n")
         if not battle.army(enemy):
             print(f"The {team} army wins.")

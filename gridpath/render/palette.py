@@ -58,7 +58,7 @@ DANGER = Look("danger", "^", rgb(0xE0457B), "stripes", rgb(0xB0184F), 0.25)
 # What results lay over cells.
 BODY = Look("its body", "b", rgb(0xFFDD44), opacity=0.42)
 SQUEEZED = Look("squeezed", "q", rgb(0xFF9A1F), "jaws", rgb(0x4A2200), 0.5)
-SEARCHED = Look("searched", "?", rgb(0x1E9BD7), opacity=0.45)
+SEARCHED = Look("searched", "?", rgb(0xB04DE0), opacity=0.38)  # blue would pass for water, and green for grass
 
 THIN_WALL = Look("thin wall", "|", INK, "bar")
 CLOSED_DOOR = Look("closed thin door", "+", rgb(0xB9770E), "slab")

@@ -1,5 +1,6 @@
 """Sorts the things that a caller asks to draw into one world, routes, and values to shade cells by."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -168,6 +169,10 @@ def _add_overlays(subject: Subject, overlays: list[Any]) -> None:
             _add_report(subject, overlay)
         elif isinstance(overlay, queries.Field):
             subject.shadings.append(_array_shading(overlay.values, "field"))
+        elif isinstance(overlay, str | os.PathLike):
+            raise InvalidTypeError(
+                "Cannot draw a file's name: read a map with gp.load, or write a picture with to_png(..., path=...)."
+            )
         else:
             raise InvalidTypeError(
                 f"Cannot draw a {type(overlay).__name__}: "

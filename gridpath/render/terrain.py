@@ -37,17 +37,17 @@ class Plane:
 class Ground(Plane):
     layers: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # costs, and where each is shown
 
-    def grade(self, layer: np.ndarray, where: np.ndarray, look: Look) -> None:
+    def grade(self, layer: np.ndarray, where: np.ndarray, look: Look, name: str) -> None:
         """Grade cells from 1 to 9: by their cost if every cost is such a digit, else on a logarithmic scale."""
         self.layers.append((layer, where))
         costs = layer[where]
         least, most = float(costs.min()), float(costs.max())
         spread = np.log(most) - np.log(least)
         if most <= 9 and (costs == np.rint(costs)).all():
-            grades, label = costs - 1, f"dearer {look.label} (costs up to {most:g})"
+            grades, label = costs - 1, f"dearer {name} (costs up to {most:g})"
         else:
             grades = np.rint((np.log(costs, dtype=float) - np.log(least)) * (8 / spread if spread else 0))
-            label = f"dearer {look.label} (costs from {number(least)} to {number(most)})"
+            label = f"dearer {name} (costs from {number(least)} to {number(most)})"
         self.kinds[where] = grades.astype(np.uint16) + len(self.looks)
         self.looks += palette.graded_looks(look, label)
 
@@ -95,9 +95,13 @@ def _ground(world: World, box: Box, turns: Iterator[int], foremost: Collection[s
     for mode in reversed(layers):
         shown[mode] = admits[mode] & ~hidden
         hidden |= admits[mode]
+    # A game with only modes of its own has no walk layer to say what floor is, so floor is what all of them admit.
+    is_floor = np.all(list(admits.values()), axis=0) if len(own) == len(layers) > 1 else np.False_
     for mode, layer in layers.items():
-        if shown[mode].any():
-            ground.grade(layer, shown[mode], looks[mode])
+        if (floor := shown[mode] & is_floor).any():
+            ground.grade(layer, floor, palette.FLOOR, f"floor for {looks[mode].label}")
+        if (other := shown[mode] & ~is_floor).any():
+            ground.grade(layer, other, looks[mode], looks[mode].label)
         if mode == "walk" and "climb" in admits:
             ground.mark(shown["walk"] & admits["climb"], palette.LADDER)
     if "underwater" in world.tags:

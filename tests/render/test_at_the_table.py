@@ -114,8 +114,19 @@ def test_a_map_of_custom_modes_shows_its_costs():
 
 def test_where_custom_modes_overlap_the_movers_own_is_shown():
     river = gp.World({"march": [[5, 5, 5]], "sail": [[2, 2, 2]]}, rules=FLEET)
-    assert lines(river) == ["5&5&5&"]
-    assert lines(gp.Pathfinder(river, gp.Mover(mode_speeds={"sail": 30})).route((0, 0), (0, 1))) == ['S"E"2"']
+    assert lines(river) == ["5 5 5"]
+    assert lines(gp.Pathfinder(river, gp.Mover(mode_speeds={"sail": 30})).route((0, 0), (0, 1))) == ["S E 2"]
+
+
+def test_ground_that_every_custom_mode_admits_is_floor():
+    ford = gp.World({"march": [[1, 3, 1, 0]], "sail": [[1, 1, 0, 1]]}, rules=FLEET)
+    assert lines(ford) == ['. 3 &&""']
+    assert {"floor", "dearer floor for march (costs up to 3)", "march", "sail"} <= set(key_of(ford))
+
+
+def test_a_files_name_is_not_a_thing_to_draw():
+    with pytest.raises(gp.InvalidTypeError, match="path="):
+        gp.to_png(finder("..").world, "out.png")
 
 
 def test_a_plan_marks_where_each_move_ends():

@@ -214,7 +214,7 @@ def test_names_stay_text():
     [
         (np.ones((3, 2)), {}, r"shape \(3, 2\) on a map of shape \(2, 3\)"),
         (np.full((2, 3), "a"), {}, "numbers or booleans"),
-        ("route", {}, "Cannot draw a str"),
+        (7, {}, "Cannot draw an? int"),
         (gp.World([[1]]), {}, r"shape \(1, 1\)"),
         (None, {"window": (0, 1)}, "slices"),
         (None, {"window": np.s_[::2, :]}, "slices"),
