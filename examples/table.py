@@ -28,17 +28,20 @@ troll = gp.Pathfinder(ravine, gp.Mover(30, team="monsters"))
 print("Where can I end my move?")
 gp.show(rogue.reach("rogue"))
 
-print("\nWhat does this path cost, and which checks does it need?")
+print("\nWhat does this path cost, and what must I roll?")
 path = rogue.measure([(2, col) for col in range(10)])
 print(f"{path.cost:g} ft. One move gets you as far as {path.truncate(30)[-1]}.")
-for cell, mode, dc in path.checks:
-    print(f"At {cell}: {mode}, DC {dc}.")
+for roll in path.rolls():
+    print(f"In move {roll.move + 1}, at {roll.cells[0]}: {roll.mode}, DC {roll.dc}.")
 
 print("\nCan I cut this corner?")
 try:
     rogue.measure([(2, 0), (2, 1), (3, 2)])
 except gp.GridpathError as error:
     print(error)
+
+print("\nWhat would it take to get next to the troll in one move?")
+print(rogue.explain("rogue", "troll", budget=30))
 
 print("\nHow many moves until I am next to the troll? And with no checks?")
 for finder in (rogue, clumsy_rogue):

@@ -17,7 +17,7 @@ RUNS = {  # the arguments, and a line that it prints
     "dask_batches": (["--queries=30", "--side=12", "--batch=8"], "of 30 routes found"),
     "monsters": ([], "harpy: "),
     "skirmish": (["--pause=0"], "hold the field."),
-    "table": ([], "At (2, 4): climb, DC 15."),
+    "table": ([], "In move 1, at (2, 4): climb, DC 15."),
     "tactics": ([], "army wins."),
     "tcod_style": ([], "o@"),
 }
@@ -46,7 +46,8 @@ def test_the_table_gets_the_answers_that_counting_squares_gives(capsys):
     printed = capsys.readouterr().out
     for answer in [
         "60 ft. One move gets you as far as (2, 5).",
-        "At (2, 8): swim, DC 25.",
+        "In move 2, at (2, 7): swim, DC 25.\n\n",
+        "it needs a budget of",
         "it cuts a corner",
         "\n3 moves",
         "\n4 moves",
