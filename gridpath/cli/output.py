@@ -21,6 +21,7 @@ import gridpath as gp
 from gridpath.cli import parsing
 from gridpath.formats import Encounter
 from gridpath.formats.art import checked_box
+from gridpath.model.errors import require
 from gridpath.render import printable
 
 SEARCHING = "Searching (the first run compiles)"
@@ -62,6 +63,8 @@ class Output:
         self._window = None if self.window is None else parsing.window(self.window)
         if self.png is not None and self.png.suffix.lower() != ".png":
             raise typer.BadParameter(f"{str(self.png)!r} does not end in .png.", param_hint="--png")
+        if self.png is not None:
+            require("PIL.Image", "images")
         if (self.art or self.art_box) and (self.png is None or self.no_art):
             raise typer.BadParameter(
                 "it needs --png, without --no-art.", param_hint="--art" if self.art else "--art-box"

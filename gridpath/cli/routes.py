@@ -107,8 +107,7 @@ def plan(
     assert report is not None
     reason = summaries.reason(report)
     if report.route is not None:
-        each = finder.mover.pace if budget is None else budget
-        reason = f"there is a route, but it cannot be made in moves of {each:g} that each end where a move may."
+        reason = summaries.why_no_moves(report.route, finder.mover.pace if budget is None else budget)
     data: dict[str, Any] = {"complete": False, "cost": None, "moves": []} | summaries.blockers_data(report)
     output.report(encounter, [report], [f"No plan from {start} to {goal}: {reason}"], lambda: data)
     raise typer.Exit(ExitCode.NO_ROUTE)
@@ -137,4 +136,7 @@ def measure(
     places: list[Any] = [parsing.place(text, encounter.world) for text in cells]
     with working(SEARCHING):
         found = gp.Pathfinder(encounter.world, mover.of(encounter, places[0])).measure(places)
-    output.report(encounter, [found], summaries.route_lines(found), lambda: summaries.route_data(found))
+    summary = summaries.route_lines(found)
+    if len(found.truncate(math.inf)) < len(found):
+        summary.append(f"A move may not end at {summaries.written(found[-1])}.")
+    output.report(encounter, [found], summary, lambda: summaries.route_data(found))

@@ -40,14 +40,15 @@ def scenarios(
 ) -> None:
     """Run Moving AI scenarios, check their lengths and time them.
 
-    With a legend or other rules, costs are checked against dijkstra, or networkx if it is listed. Exits with 4 if one
-    differs. With --together, exits with 3 if an agent does not arrive.
+    With a legend or other rules, costs are checked against dijkstra, or networkx if it is listed.
+
+    Exits with 4 if a cost differs, and with 3 if an agent of --together does not arrive.
 
     Examples:
 
       gridpath scenarios arena.map.scen
       gridpath scenarios maps/*.scen --prepare --json
-      gridpath scenarios arena.map.scen --algorithm dijkstra,astar,jump --csv runs.csv --plot runs.png
+      gridpath scenarios arena.map.scen --algorithm astar,jump --plot runs.png
       gridpath scenarios room-64-64-8-random-1.scen --together 300
     """
     problems = [gp.load_scenarios(file) for file in files]  # a broken file stops the run before the long work

@@ -5,6 +5,8 @@ import re
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 import gridpath as gp
 from gridpath.cli.output import counted
 from gridpath.render import listing
@@ -20,7 +22,8 @@ def route_lines(route: "gp.Route", budget: float | None = None) -> list[str]:
     """`budget` is that of one move, for the rolls that are made once in each."""
     runs = [f"{mode} {len(list(steps))}" for mode, steps in groupby(route.modes)]
     rolls = route.rolls(budget)
-    squeezes = [written(cell) for cell in dict.fromkeys(map(tuple, route.cells[route.spans < route.mover.size]))]
+    squeezed_into = route.cells[1:][route.spans[1:] < route.mover.size]
+    squeezes = [written(cell) for cell in dict.fromkeys(map(tuple, squeezed_into))]
     lines = [
         f"{written(route[0])} to {written(route[-1])} costs {route.cost:g} in {counted(len(route) - 1, 'step')}"
         + (f": {listing(runs, MOST_LISTED)}." if runs else ".")
@@ -69,6 +72,15 @@ def plan_lines(start: str, goal: str, moves: list["gp.Route"]) -> list[str]:
         first, *rest = route_lines(move, math.inf)
         lines += [f"Move {number}: {first}", *(f"  {line}" for line in rest)]
     return lines
+
+
+def why_no_moves(route: "gp.Route", budget: float) -> str:
+    """Say why a route that exists gives no plan."""
+    reason = f"there is a route, but it cannot be made in moves of {budget:g}"
+    prices = np.diff(route.costs)
+    if prices.max(initial=0) > budget:
+        return f"{reason}: its step to {written(route[int(prices.argmax()) + 1])} costs {prices.max():g}."
+    return f"{reason} that each end where a move may."
 
 
 def plan_data(moves: list["gp.Route"]) -> dict[str, Any]:

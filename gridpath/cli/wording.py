@@ -30,6 +30,8 @@ _REMEDIES = {
     r"; for a map's text, use from_text": "",
     r"^window must be slices.*": "--window must be ROWS,COLS, or LEVELS,ROWS,COLS on a map with levels.",
     r"with load_art\(.*\)\.": "with --art-box LEFT,TOP,RIGHT,BOTTOM, or an encounter's art_box.",
+    r"they are read by load_scenarios$": "they are run by 'gridpath scenarios'",
+    r"^closest cannot be combined with via": "--closest cannot be combined with --via",
     r"^art must be one picture": "Give one --art",
     re.escape(REMEDY): "Write .npz to keep everything, or add --walk-only for the walking costs alone.",
 }

@@ -88,6 +88,8 @@ def _given_legend(legend: Any) -> Legend:
 
 
 def _document(path: Path) -> Document:
+    if path.suffix.lower() in maps.FORMATS:
+        raise FileFormatError("a map is read by load; an encounter is a TOML file that names one")
     document = settings.read_toml(path)
     settings.check_keys(document, KEYS)
     tables = [*_tables(document, "movers").values(), *_tables(document, "creatures").values(), *_patches(document)]

@@ -42,6 +42,11 @@ FORMATS = {
     ),
 }
 WRITERS = {suffix: kind.write for suffix, kind in FORMATS.items() if kind.write is not None}
+_NOT_MAPS = {
+    ".toml": "a TOML file is not a map; an encounter is read by load_encounter",
+    **dict.fromkeys((".scen", ".3dscen"), "scenarios are not a map; they are read by load_scenarios"),
+    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset is not a map; give the .tmx or .tmj file that uses it"),
+}
 
 
 def load(path: PathLike, legend: Mapping[Any, Any] | PathLike | None = None, *, rules: Rules | None = None) -> World:
@@ -105,8 +110,8 @@ def _terrains(legend: Mapping[Any, Any] | PathLike | None, rules: Rules) -> Lege
 
 def _format(path: Path) -> Format:
     suffix = path.suffix.lower()
-    if suffix == ".toml":
-        raise FileFormatError("a TOML file is not a map; an encounter is read by load_encounter")
+    if suffix in _NOT_MAPS:
+        raise FileFormatError(_NOT_MAPS[suffix])
     if suffix not in FORMATS:
         raise FileFormatError(f"the extension {suffix!r} is not that of a map; use one of {', '.join(FORMATS)}")
     return FORMATS[suffix]

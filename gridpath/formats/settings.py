@@ -1,6 +1,7 @@
 """Legends, rules and movers written in TOML, and rules as plain data for saved worlds."""
 
 import inspect
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,6 +17,12 @@ from gridpath.model.errors import FileFormatError, unknown_name
 T = TypeVar("T")
 
 PRESETS = {"plain": PLAIN, "squares": SQUARES, "teriock": TERIOCK}
+_SLIPS = {
+    r'=\s*"[^"]*\\\w': "write a path with / in place of a backslash",
+    r"^[^\"'\[]*=\s*\d+\s*[,:]\s*\d+\b(?!\s*=)": 'a cell or a block needs quotes, as in "3,4"',
+    r"^[^\"']*=\s*(True|False)\b": "true and false are in lower case",
+    r"^[^\"']*=\s*(?!true|false|inf|nan)[A-Za-z]": 'a word or a path needs quotes, as in "inn.dd2vtt"',
+}
 SECTIONS = {"legend", "rules", "mover"}
 MOVER_KEYS = ["mov", *inspect.signature(Mover).parameters]
 
@@ -95,7 +102,14 @@ def read_toml(path: Path) -> Document:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise FileFormatError(f"broken TOML: {error}") from None
+        raise FileFormatError(f"broken TOML: {error}{_slip(str(error), text)}") from None
+
+
+def _slip(message: str, text: str) -> str:
+    """Name the likely mistake in the line of a parser's message, for those who have not written TOML before."""
+    number = re.search(r"at line (\d+)", message)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1][:200]
+    return next((f"; {advice}" for pattern, advice in _SLIPS.items() if re.search(pattern, line)), "")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,8 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "80")
     Path("hall.txt").write_text(".........\n" * 3)
     Path("fight.toml").write_text(FIGHT)
+    for name in ("arena.map.scen", "desert.tsx"):
+        Path(name).write_text("?")
     for name in ("inn.toml", "inn.dd2vtt"):
         shutil.copy(Path(__file__).parents[2] / "examples" / name, name)
 
@@ -104,6 +107,28 @@ def test_measure(run):
     assert "Step 2, from (2, 1) to (2, 3), is illegal" in run("measure fight.toml eel 2,1 2,3", 1)
 
 
+def test_plan_names_a_step_that_no_move_can_pay_for(run):
+    assert "moves of 5: its step to 2,3 costs 10." in run("plan fight.toml 2,2 2,4 --budget 5", 3)
+    Path("queue.toml").write_text("map = 'row.txt'\n[creatures]\na = { at = '0,1', team = 't' }")
+    Path("row.txt").write_text("...")
+    assert "that each end where a move may" in run("plan queue.toml 0,0 0,2 --team t --budget 1", 3)
+
+
+def test_measure_says_if_a_move_may_not_end_there(run):
+    assert "A move may not end at 1,0." in run("measure fight.toml eel 1,0")
+    assert "may not end" not in run("measure fight.toml eel 2,1")
+
+
+def test_a_squeeze_is_listed_in_the_move_that_enters_it(run):
+    assert run("plan inn.toml ogre bard --factor door=half --speed 15").count("Squeezed at 4,9") == 1
+
+
+def test_a_png_without_pillow_is_refused_before_the_search(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL.Image", None)
+    monkeypatch.setattr(gp, "Pathfinder", None)
+    assert "[images]" in run("route fight.toml eel 2,5 --png out.png", 1)
+
+
 def test_a_check_that_is_rolled_once_is_listed_once(run):
     assert "Rolls: swim DC 12 once for 2,3 to 2,4.\n" in run("route fight.toml eel 2,5 --speed 30 --mode-speed swim=30")
     assert "Distance: 25.\n" in run("route fight.toml eel 2,5 --mode-speed swim=5")
@@ -155,6 +180,9 @@ def test_a_png_never_overwrites_the_art(run):
     [
         ("route fight.toml eel 2,5 --mover batt", 1, "Did you mean 'bat'"),
         ("route fight.toml eel 2,5 --via 9,9", 1, "off the map"),
+        ("route fight.toml eel 2,5 --via 2,1 --closest", 1, "--closest cannot be combined with --via"),
+        ("show arena.map.scen", 1, "run by 'gridpath scenarios'"),
+        ("show desert.tsx", 1, "tileset is not a map"),
         ("measure fight.toml eal 2,1", 1, "Did you mean 'eel'"),
         ("show fight.toml --art a.png", 2, "needs --png"),
         ("show fight.toml --png o.png --art square.png", 1, "--art-box LEFT"),

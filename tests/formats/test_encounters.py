@@ -124,6 +124,12 @@ def test_art_is_read_when_it_is_asked_for(load, tmp_path):
     assert [(art.image.size, art.box) for art in fight.art] == [((9, 9), (1, 1, 7, 4))]
 
 
+def test_a_map_is_not_an_encounter(tmp_path):
+    (tmp_path / "cave.txt").write_text("..")
+    with pytest.raises(gp.FileFormatError, match="a map is read by load"):
+        gp.load_encounter(tmp_path / "cave.txt")
+
+
 def test_a_file_from_windows(load):
     text = "\ufeffmap = '.\\cave.txt'  \r\n[creatures.'Zoë']\r\nat = ' 1 , 2 '\r\n\r\n"
     assert load(text).world.creatures["Zoë"].cell == (1, 2)
@@ -134,7 +140,11 @@ def test_a_file_from_windows(load):
     [
         ("rules = 'squares'", "'map' is missing"),
         ("map = 3", "map: it must be a name in quotes"),
-        ("map = cave.txt", "broken TOML.*line 1"),
+        ("map = cave.txt", "broken TOML.*line 1.*a word or a path needs quotes"),
+        ('map = "C:\\Users\\cave.txt"', "in place of a backslash"),
+        ("[creatures]\nogre = { at = 3,4 }", "line 2.*a cell or a block needs quotes"),
+        ("tumble = True", "lower case"),
+        ("size = 2\nsize = 3\n", r"broken TOML.*\)$"),
         ("map = 'fight.toml'", r"map: .*fight\.toml: .*load_encounter"),
         ("map = 'none.txt'", r"map: .*none\.txt: cannot read"),
         *(
