@@ -33,7 +33,8 @@ def walk_together(files: list[Path], problems: list["gp.Scenarios"], agents: int
         if agents > len(problem):
             raise gp.InvalidValueError(f"{file} has only {counted(len(problem), 'agent')}, not {agents:,}.")
     with working(SEARCHING):
-        _walk(files[0], problems[0], min(agents, 2), False)  # untimed, as it compiles or loads the kernels
+        for file, problem in zip(files, problems, strict=True):
+            _walk(file, problem, agents, prepare)  # untimed and whole, as only a jam compiles or loads some kernels
         walks = [_walk(file, problem, agents, prepare) for file, problem in zip(files, problems, strict=True)]
     if as_json:
         print_json({"files": [asdict(walk) for walk in walks]})

@@ -303,6 +303,18 @@ def test_the_walk_through_quotes_its_encounter():
     assert f"```toml\n{encounter}```" in page
 
 
+def test_a_crowd_is_walked_whole_before_it_is_timed(run, monkeypatch):
+    crowds, send = [], gp.Traffic.send
+
+    def counted_send(traffic, finder, names, to):
+        crowds.append(len(names))
+        send(traffic, finder, names, to)
+
+    monkeypatch.setattr(gp.Traffic, "send", counted_send)
+    assert run("scenarios right.scen right.scen --together 2").code == 0
+    assert crowds == [2] * 4
+
+
 def test_help_does_not_load_numba():
     ran = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "gridpath", "--help"], capture_output=True, check=True
