@@ -163,6 +163,7 @@ class Chunks(Bundle):
     status: Bytes  # all 0 between queries
     touched: Int32s  # those that have one
     corners: Int32s  # once the search has ended, the first cell of each of those
+    reached: Int64s  # unless it is empty, a bit for each of their cells that had a value then
     count: int
     visits: int
     is_noted: Bytes  # by state, for `diving`; all 0 between uses

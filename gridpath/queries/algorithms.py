@@ -19,7 +19,12 @@ _OPTIONS: dict[type[Index], dict[str, Any]] = {ThoroughHubs: {"memory": 512e6}}
 
 def check_algorithm(algorithm: Any) -> str | None:
     if algorithm is not None and checking.name(algorithm, "algorithm") not in ALGORITHMS:
-        raise unknown_name("algorithm", algorithm, list(ALGORITHMS), "Leave it out for the fastest.")
+        raise unknown_name(
+            "algorithm",
+            algorithm,
+            list(ALGORITHMS),
+            f"Choose one of {', '.join(ALGORITHMS)}, or leave it out for the fastest.",
+        )
     return None if algorithm is None else str(algorithm)
 
 

@@ -31,8 +31,11 @@ class _Tally:
     def __call__(self, strategy: Strategy) -> None:
         states, labels, expanded = self._work.states, self._work.labels, self._work.meter.expansions
         if CHUNKED in strategy.switches and expanded:
-            taken, expanded = touched_states(self._session), self._work.chunks.visits * SIDE**2
-            taken = taken[np.asarray(self._session.grid.price)[taken % len(self.searched)] < np.inf]
+            reached = np.asarray(self._work.chunks.reached[: self._work.chunks.count])
+            bits = np.unpackbits(reached.astype("<i8").view(np.uint8), bitorder="little").reshape(-1, SIDE**2)
+            cells = touched_states(self._session).reshape(len(bits), -1, SIDE**2)[:, 0]
+            taken, reached[:] = np.unique(cells[bits > 0]), 0
+            expanded = len(taken)
         elif strategy.scope is not Scope.LABELS:
             touched = np.asarray(states.touched[: states.count])
             taken = touched[np.asarray(states.parent)[touched] >= 0]
@@ -62,10 +65,12 @@ def explain(engine: Engine, question: Question) -> Report:
 
 def _watch(session: Session, snapshot: WorldSnapshot, question: Question) -> tuple[Any, ...]:
     session.watcher = tally = _Tally(session)
+    chunks = session.work.chunks
+    session.work.chunks = chunks.but(reached=np.zeros(len(chunks.touched), np.int64))
     try:
         route = touring.route(session, *question)
     finally:
-        session.watcher = None
+        session.watcher, session.work.chunks = None, chunks
     start, goal = (read_place(session, place, "A place") for place in (question.start, question.goal))
     places = [start, *touring.read_via(session, question.via), goal]
     cells = [cell_of(cell_at(session, place), session.engine.shape) for place in (start, goal)]

@@ -1,12 +1,13 @@
 """`Pathfinder`: every question about one world for one mover."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..model import Mover, World, checking, planes, ranges
+from ..model import InvalidTypeError, Mover, World, checking, planes, ranges
 from ..model.cells import Cell
 from ..model.ground import Ground
 from ..model.packing import pack, unpack
@@ -56,6 +57,8 @@ class Pathfinder:
     __slots__ = ("__weakref__", "_algorithm", "_engine", "_equipped_at")
 
     def __init__(self, world_or_array: World | ArrayLike, mover: Mover = _WALKER, algorithm: str | None = None) -> None:
+        if isinstance(world_or_array, str | Path):
+            raise InvalidTypeError("A Pathfinder takes a World or an array. To read a file, use gp.load.")
         world = world_or_array if isinstance(world_or_array, World) else World(world_or_array)
         self._engine = Engine(world, checking.instance(mover, Mover, "mover"), world._ground)
         self._algorithm: str | None = None

@@ -59,7 +59,7 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
             learn_from_failure(session)
             return None
         if outcome == NEEDS_TIES:
-            if scope is Scope.FLAT and not session.engine.algorithm and _shed_danger(session, strategy, ask, start, goal):
+            if scope is Scope.FLAT and _shed_danger(session, strategy, ask, start, goal):
                 return session.written_route()
             ask, scope = ask.but(breaks_ties=True), scope if scope is Scope.LABELS else Scope.GENERAL
         elif outcome == NEEDS_LABELS and scope is not Scope.LABELS:

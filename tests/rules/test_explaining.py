@@ -189,3 +189,20 @@ def test_a_report_prints_as_a_sentence_and_pickles():
     )
     found = gp.Pathfinder(world("...", EQUAL), algorithm="dijkstra").explain((0, 0), (0, 2))
     assert str(found) == "The route from (0, 0) to (0, 2) costs 2, and Dijkstra expanded 3 states."
+
+
+@pytest.mark.parametrize("diagonals", ["equal", "exact", "alternating"])
+def test_chunks_report_no_cell_behind_a_wall(diagonals):
+    costs = np.random.default_rng(0).integers(1, 4, (30, 30))
+    costs[:, 20] = 0
+    finder = gp.Pathfinder(gp.World(costs, rules=gp.PLAIN.variant(diagonals=diagonals)))
+    report = finder.explain((0, 0), (29, 29))
+    assert (report.algorithm, report.expanded) == ("chunks", 600)
+    assert report.searched[:, :20].all() and not report.searched[:, 20:].any()
+
+
+def test_a_slip_in_making_a_finder_is_named():
+    with pytest.raises(gp.UnknownNameError, match="dijkstra, astar"):
+        gp.Pathfinder([[1]], algorithm="A*")
+    with pytest.raises(gp.InvalidTypeError, match=r"gp\.load"):
+        gp.Pathfinder("keep.txt")

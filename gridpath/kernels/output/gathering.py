@@ -6,21 +6,25 @@ from ...compiler.jit import inline
 from ..ask import Ask
 from ..grid import INF, Grid
 from ..rules.crowd import may_end
-from ..search.chunks.planes import WRITTEN, as_value, corner_of, crowded_cells, layers_of, values_of, wipe_chunk
+from ..search.chunks.planes import (
+    WRITTEN,
+    as_value,
+    corner_of,
+    crowded_cells,
+    layers_of,
+    unreached,
+    values_of,
+    wipe_chunk,
+)
 from ..status import FULL_FOUND
 from ..switches import FLAT, WHOLE
 from ..work import Work
 
 
 @inline
-def _unreached() -> float:
-    return float(UNREACHED) if WHOLE else INF
-
-
-@inline
 def _cells_within_bound(grid: Grid, work: Work, corner: int, bound: float) -> int:
     cells = cells_below(values_of(work), corner, grid.cols, bound)
-    work.best.has_pruned |= cells != cells_below(values_of(work), corner, grid.cols, _unreached())
+    work.best.has_pruned |= cells != cells_below(values_of(work), corner, grid.cols, unreached())
     return cells
 
 
@@ -45,7 +49,7 @@ def gather_area(grid: Grid, work: Work, ask: Ask) -> int:
     found.cell[found.count], found.value[found.count] = work.trip.start, 0.0
     found.count += 1
     for state in layers_of(grid, work.trip.start):
-        values_of(work)[state] = _unreached()
+        values_of(work)[state] = unreached()
     for number in range(chunks.count):
         if chunks.status[chunks.touched[number]] & WRITTEN:
             if found.count + SIDE * SIDE > len(found.cell):

@@ -9,6 +9,7 @@ from ....compiler.chunks.cells import (
     RIM,
     SIDE,
     UNREACHED,
+    cells_below,
     nonzero_cells,
     wipe,
 )
@@ -52,6 +53,11 @@ def values_of(work: Work) -> Any:
     if WHOLE:
         return work.states.units
     return work.states.weight
+
+
+@inline
+def unreached() -> float:
+    return float(UNREACHED) if WHOLE else INF
 
 
 @inline
@@ -144,6 +150,9 @@ def end_chunks(grid: Grid, work: Work, keeps_values: bool) -> None:
     for number in range(chunks.count):
         chunk = chunks.touched[number]
         corner = chunks.corners[number] = corner_of(grid, chunks, chunk)
+        for first in layers_of(grid, corner):
+            if AIMED and len(chunks.reached):
+                chunks.reached[number] |= cells_below(values_of(work), first, grid.cols, unreached())
         if chunks.status[chunk] & WRITTEN and not keeps_values:
             wipe_chunk(grid, work, corner)
         chunks.key[chunk], chunks.status[chunk] = INF, 0
