@@ -59,10 +59,10 @@ class Jumps(Index):
         return grid.usual_price == self._tables.price
 
     def applies(self) -> bool:
-        """Each blemish starts new scans across the open ground around it, which is wider where forks are few."""
+        """Each blemish starts new scans across the open ground around it, which is wider where walls are few."""
         tables, cells = self._tables, self._tables.open_cells
         if self._grid.steps_are_equal:  # the chunks count in whole units, and are three times as fast
-            is_cluttered = tables.specks * 500 > cells or tables.rough * cells * 20 > tables.forks**2
+            is_cluttered = tables.specks * 500 > cells or tables.rough * cells * 3 > tables.hemmed**2
         else:
             is_cluttered = tables.specks * 20 > cells or tables.rough * 16 > cells
         return not (tables.misfits or is_cluttered)

@@ -29,7 +29,7 @@ from ...kernels.rules.crowd import FOES
 # exactly one of those, it is nudged, by so little that no route has enough diagonals for that to add up to a grain.
 NUDGE = 2.0**-28
 GRAINS = 3600  # in the usual price. With a nudge, a price that is no whole number of them is a *misfit*
-ROUGH, BLEMISH, MISFIT, SPECK, OPEN = (1 << bit for bit in range(8, 13))  # in a cell's pattern, above its exits
+ROUGH, BLEMISH, MISFIT, SPECK, OPEN, HEMMED = (1 << bit for bit in range(8, 14))  # in a cell's pattern, above its exits
 PATTERNS = 2 * ROUGH
 
 
@@ -47,7 +47,7 @@ class JumpTables(Bundle):
     misfits: int
     specks: int
     open_cells: int
-    forks: int  # of a run, for each of the four directions
+    hemmed: int  # open cells that lack a step
 
 
 def nudged_diagonal(grid: Grid) -> float:
@@ -136,7 +136,6 @@ def _exits_with_diagonals(grid: Grid, cell: int) -> int:
 
 @inline
 def _mark_runs(grid: Grid, tables: JumpTables, box: Window) -> None:
-    forks = 0
     for direction in range(NORTH, LEVEL_DIRECTIONS):
         for row in range(box[2], box[3]):
             place, across = bit_of(tables, direction, row, box[4]), tables.layout[3 * direction + 2]
@@ -144,11 +143,8 @@ def _mark_runs(grid: Grid, tables: JumpTables, box: Window) -> None:
                 onward = successors_of(tables, direction, tables.pattern[cell])
                 word, bit = 2 * (place >> 6), shift_up(1, place & 63)
                 tables.bits[word] = tables.bits[word] & ~bit | bit * (onward != 1 << direction)
-                is_fork = onward & ~(1 << direction) != 0
-                forks += is_fork - (tables.bits[word + 1] & bit != 0)
-                tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * is_fork
+                tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * (onward & ~(1 << direction) != 0)
                 place += across
-    tables.forks += forks
 
 
 @helper
@@ -163,7 +159,10 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
             tables.misfits += (marks & MISFIT != 0) - (pattern[cell] & MISFIT != 0)
             tables.specks += (marks & SPECK != 0) - (pattern[cell] & SPECK != 0)
             tables.open_cells += (marks & OPEN != 0) - (pattern[cell] & OPEN != 0)
-            pattern[cell], has_blemishes = pattern[cell] & ROUGH | marks, has_blemishes or marks & BLEMISH != 0
+            pattern[cell], has_blemishes = (
+                pattern[cell] & (ROUGH | HEMMED) | marks,
+                has_blemishes or marks & BLEMISH != 0,
+            )
     for row in range(around[2], around[3]):
         up, down = cols * (row > 0), cols * (row < grid.rows - 1)
         for col in range(around[4], around[5]):
@@ -171,9 +170,11 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
             for other in range(cell - (col > 0), cell + (col < cols - 1) + 1 if has_blemishes else 0):
                 near |= pattern[other - up] | pattern[other] | pattern[other + down]
             rough = ROUGH if near & BLEMISH and grid.price[cell] < INF else 0
+            hemmed = HEMMED * ((pattern[cell] & OPEN != 0) & (grid.exits[cell] != grid.every_step))
             tables.rough += (rough != 0) - (pattern[cell] & ROUGH != 0)
+            tables.hemmed += (hemmed != 0) - (pattern[cell] & HEMMED != 0)
             pattern[cell] = (
-                pattern[cell] & (BLEMISH | MISFIT | SPECK | OPEN) | rough | _exits_with_diagonals(grid, cell)
+                pattern[cell] & (BLEMISH | MISFIT | SPECK | OPEN) | rough | hemmed | _exits_with_diagonals(grid, cell)
             )
     _mark_runs(grid, tables, around)
 

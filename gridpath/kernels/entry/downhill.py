@@ -124,25 +124,29 @@ def _step_down(grid: Grid, work: Work, ask: Ask, slope: Slope, may_ask: bool) ->
         for hop in range(hops.count):
             own = min(own, heights[hops.state[hop]] + _weight(work, ask, hop))
     margin = TIE * abs(own) if own < INF else 0.0
-    end, best = STAYS, (INF, INF, 0)
-    for hop in range(hops.count):
+    end, best, count, is_best_lower = STAYS, (INF, INF, 0), hops.count, False
+    for turn in range(2 * count):  # hops that keep the value come second, since it takes long to see if they get nearer
+        is_level = turn >= count
+        if turn == count and best[0] <= own + margin and not grid.has_special:
+            break
+        hop = turn - count * is_level
         other, via = hops.state[hop], hops.via[hop]
         height, body = heights[other], body_of(grid, other)
-        if height == INF or height > own + margin:
+        if height == INF or height > own + margin or (height >= own - margin) != is_level:
             continue
         hitches = hitches_of(grid, work, ask, state, other, via) if ask.breaks_ties else 0
         rank = (height + _weight(work, ask, hop), hops.danger[hop], hitches)
         # The level axis steps come after the diagonals, and win their ties.
         if (
             is_better(best, rank)
-            if not via & KIND_MASK and direction_in(via) < LEVEL_DIRECTIONS
+            if not via & KIND_MASK and direction_in(via) < LEVEL_DIRECTIONS and not (is_level and is_best_lower)
             else not is_better(rank, best)
         ):
             continue
         is_doubtful = is_passing(grid, other) or (holds_breath and is_wet(grid, body))
         if is_blocked(grid, work, ask, body) or not (may_ask if is_doubtful else may_end(grid, work, ask, other)):
             continue
-        if height >= own - margin:
+        if is_level:
             if not is_measured and own >= ask.seeds.by_cell[cell]:
                 continue  # it has arrived
             is_nearer = not is_measured or (
@@ -151,7 +155,7 @@ def _step_down(grid: Grid, work: Work, ask: Ask, slope: Slope, may_ask: bool) ->
             list_hops(grid, work, ask, state, False)  # counting used the list
             if not is_nearer:
                 continue
-        end, best = NEEDS_ROUTE if is_doubtful else body[0], rank
+        end, best, is_best_lower = NEEDS_ROUTE if is_doubtful else body[0], rank, not is_level
     return end
 
 

@@ -31,7 +31,7 @@ class Lender:
         """The plane is blank again."""
         self._returned[len(plane), plane.dtype.type].append((plane, slice(0)))
 
-    def lend(self, plane: NDArray[Any], written: NDArray[np.int32]) -> NDArray[Any]:
+    def lend(self, plane: NDArray[Any], written: NDArray[np.int32] | slice) -> NDArray[Any]:
         """Return an alias of a plane that is blank but at some places. It comes back when no view of that is left."""
         alias = np.asarray(plane.data)  # numpy takes it for the owner, so its views keep it alive
         returned = self._returned[len(plane), plane.dtype.type]
