@@ -99,9 +99,6 @@ class Vector:
 
     def bits(self) -> Any:
         """Return truths as the bits of one word."""
-        if self.lanes > 32:  # where branches meet, LLVM would take a plain cast of so many apart
-            low, high = (half.bits() for half in self.split(32))
-            return self._builder.or_(low, self._builder.shl(high, LONG(32)))
         return self._builder.zext(self._builder.bitcast(self.value, ir.IntType(self.lanes)), LONG)
 
     def any(self) -> Any:

@@ -1,11 +1,14 @@
 """Where a chunk's cells and its *rim* are, and tests of them all at once."""
 
+from collections.abc import Callable
 from typing import Any
+
+from llvmlite import ir
 
 from ..bits import shift_up
 from ..intrinsics import vectorised
 from ..jit import inline
-from ..vectors import DOUBLE, LONG, SHORT, Vector, joined, load, prefetch_item, repeated
+from ..vectors import DOUBLE, LONG, SHORT, Vector, joined, load, prefetch_item
 
 SIDE = 8
 RIM = 4 * SIDE  # places: the top row, the left column, the bottom row and the right column
@@ -34,9 +37,17 @@ def load_rows(builder: Any, plane: Any, corner: Any, cols: Any) -> list[Vector]:
     return [load(builder, plane, start, SIDE) for start in row_starts(builder, corner, cols)]
 
 
-def _emit_below(builder: Any, values: Any, corner: Any, cols: Any, bound: Any) -> Any:
-    chunk = joined(load_rows(builder, values, corner, cols))
-    return (chunk < repeated(builder, builder.fptoui(bound, SHORT) if chunk.item == SHORT else bound, SIDE**2)).bits()
+def _test_all(builder: Any, where: tuple[Any, ...], test: Callable[[Vector], Vector]) -> Any:
+    """Empty assembly pins the word here. LLVM would carry the truths past a branch instead, one by one."""
+    word = test(joined(load_rows(builder, *where))).bits()
+    return builder.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=True)
+
+
+def _emit_below(builder: Any, *operands: Any) -> Any:
+    def is_below(chunk: Vector) -> Vector:
+        return chunk < (builder.fptoui(operands[-1], SHORT) if chunk.item == SHORT else operands[-1])
+
+    return _test_all(builder, operands[:-1], is_below)
 
 
 @vectorised(_emit_below)
@@ -48,9 +59,8 @@ def cells_below(values: Any, corner: int, cols: int, bound: float) -> int:
     return bits
 
 
-def _emit_with(builder: Any, plane: Any, corner: Any, cols: Any, wanted: Any) -> Any:
-    chunk = joined(load_rows(builder, plane, corner, cols))
-    return (chunk & builder.trunc(wanted, chunk.item)).differs(0).bits()
+def _emit_with(builder: Any, *operands: Any) -> Any:
+    return _test_all(builder, operands[:-1], lambda chunk: (chunk & builder.trunc(operands[-1], chunk.item)).differs(0))
 
 
 @vectorised(_emit_with)
