@@ -27,6 +27,8 @@ def obstructed_scene(rng, feature):
     scene = tabletop_scene(rng, shape, rng.choice(list(COST_RANGES)), features, grid)
     if rng.random() < 0.7:
         scene.mover["speed_factors"].pop("door", None)
+    if feature == "drops" and rng.random() < 0.5:
+        scene.mover["modes"] = ["walk", *rng.sample(["crawl", "swim", "leap"], 1)]
     if feature == "checks":
         scene.mover["max_dc"] = dict.fromkeys(gp.PLAIN.modes, 0)
     for _ in range(rng.randint(0, 4)):

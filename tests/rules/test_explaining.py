@@ -206,3 +206,41 @@ def test_a_slip_in_making_a_finder_is_named():
         gp.Pathfinder([[1]], algorithm="A*")
     with pytest.raises(gp.InvalidTypeError, match=r"gp\.load"):
         gp.Pathfinder("keep.txt")
+
+
+DROPPER = gp.Mover(max_drop=10, modes=["walk"])
+
+
+@pytest.mark.parametrize(
+    ("text", "blockers"),
+    [
+        ("###..\n---\n..#_#", [("wall", (1, 0, 2))]),
+        ("###..\n---\n._._#", [("terrain", (1, 0, 1))]),
+        ("#..#.\n---\n._###", [("wall", (0, 0, 3))]),
+    ],
+    ids=["a wall before the edge", "a gap before the edge", "a wall below"],
+)
+def test_a_mover_whose_only_way_down_is_a_drop(text, blockers):
+    report = gp.Pathfinder(gp.World.from_text(text, rules=gp.SQUARES), DROPPER).explain((1, 0, 0), (0, 0, 4))
+    assert (list(report.blockers), report.fewest) == (blockers, True)
+
+
+def test_no_removal_lets_such_a_mover_go_up():
+    ledge = gp.World.from_text("#..\n---\n.__", rules=gp.SQUARES)
+    report = gp.Pathfinder(ledge, DROPPER).explain((0, 0, 2), (1, 0, 0))
+    assert (report.blockers, report.fewest) == ((), True)
+
+
+def test_at_the_limit_it_does_not_claim_that_no_removal_would_do(monkeypatch):
+    monkeypatch.setattr(fewest, "_MOST_EFFORT", 0)
+    ledge = gp.World.from_text("___..\n---\n._._#", rules=gp.SQUARES)
+    report = gp.Pathfinder(ledge, DROPPER).explain((1, 0, 0), (0, 0, 4))
+    assert (report.blockers, report.fewest) == ((), False) and "met its limit" in str(report)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_it_blames_the_wall_before_a_drop_that_fits_the_budget(way):
+    levels = ["L....", "H###_", "H###_", "H###_", "L#.#_"]
+    shafts = gp.World.from_text("\n---\n".join(level[::way] for level in levels), rules=gp.SQUARES)
+    report = gp.Pathfinder(shafts, gp.Mover(max_drop=20)).explain((4, 0, 2), (0, 0, 2), budget=20)
+    assert list(report.blockers) == [("wall", (4, 0, 2 + way))]

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...model import Mover, World
 from ...model.ground import LINKS
 from ..results.report import Blocker
 from .siege import Siege
-from .things import CREATURE, NO_THING, WALL, Ids, Things, spread
+from .things import CREATURE, NO_THING, TERRAIN, WALL, Ids, Mask, Things, spread
 from .trials import Question, Trials
 
 _MOST_EFFORT, _LEAST_TRIALS = 10_000_000, 12  # in cells, over all trials; a large map gets so many all the same
@@ -111,10 +111,10 @@ class _Search:
             self._add(bound, self._find_kind, gone, kept, bound)
 
     def _is_enough(self, gone: Set, kind: int) -> bool:
-        """Return whether there is a route without some things, and without all those up to a kind."""
+        """Return whether there may be a route without some things, and without any of those up to a kind."""
         key = kind, frozenset(thing for thing in gone if self._things.kinds[thing] > kind)
         if key not in self._suffices:
-            self._suffices[key] = bool(self._trials.route(np.append(self._things.up_to(kind), _ids(key[1]))))
+            self._suffices[key] = self._trials.may_have_route(kind, _ids(key[1]))
         return self._suffices[key]
 
     def _find_kind(self, gone: Set, kept: Set, bound: int) -> None:
@@ -132,7 +132,7 @@ class _Search:
         things, siege, mover = self._things, self._siege, self._things.mover
         is_candidate = (things.kinds >= kind) & (things.kinds < NO_THING)
         if not mover.teleport:
-            near = self._trials.reached(np.union1d(things.up_to(kind - 1), _ids(gone)), siege.cells[0])
+            near = self._trials.reached(kind - 1, _ids(gone), siege.cells[0])
             near = spread(near, things.shape, mover.size - 1)
             near[[end for start, end in things.world._ground.parts[LINKS] if near[start]]] = True
             near = spread(near, things.shape, mover.size + 1 + things.longest_leap).reshape(things.shape)
@@ -156,9 +156,18 @@ class _Search:
             self._add(bound, self._branch, gone, kept | {thing}, bound, frontier)
             self._add(bound, self._visit, gone | {thing}, kept, bound)
 
+    @cached_property
+    def _ample(self) -> Mask | None:
+        """By thing, a set that is known to give a route."""
+        kinds = self._things.kinds
+        if not self._things.needs_air:
+            return kinds < NO_THING if self._is_enough(frozenset(), WALL) else None
+        sets = kinds < NO_THING, (kinds < NO_THING) & (kinds != TERRAIN)
+        return next((each for each in sets if self._trials.route(np.flatnonzero(each))), None)
+
     def _guess(self) -> None:
         """Find some set from which nothing can be spared, to bound the search and to fall back on."""
-        if self._best[0] < math.inf or not self._is_enough(frozenset(), WALL):
+        if self._best[0] < math.inf or self._ample is None:
             return
         things, gone = self._things, frozenset[int]()
         while (proposal := self._siege.propose(gone, (), False)) and proposal.things:
@@ -166,7 +175,7 @@ class _Search:
         ids, margin = _ids(gone), 1
         core = np.isin(np.arange(things.cells), [*things.cells_of(ids), *self._siege.cells])
         while not self._trials.route(ids):
-            ids = np.flatnonzero(things.touching(spread(core, things.shape, margin)) & (things.kinds < NO_THING))
+            ids = np.flatnonzero(things.touching(spread(core, things.shape, margin)) & self._ample)
             margin *= 4
         ids = ids[np.lexsort((np.isin(ids, _ids(gone)), NO_THING - things.kinds[ids]))]
         self._judge(frozenset(self._needed(ids[:0], ids).tolist()))

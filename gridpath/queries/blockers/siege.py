@@ -9,7 +9,6 @@ from ...kernels.grid import INF, OPAQUE
 from ...kernels.search.heap import new_heap
 from ...kernels.status import FULL_QUEUE, PAUSED
 from ...kernels.work import Meter
-from ...model import World
 from ...model.creatures import ANCHOR, SPAN, WHO
 from ...model.ground import WALLS
 from ..goals import ON_THE_SPOT, Goals, Range
@@ -112,8 +111,7 @@ class Siege:
         for way, removed in ((NO_DOOR, doors), (NO_CHECK, checks), (NO_DOOR | NO_CHECK, both)):
             if len(removed):
                 grids[way] = things.graph_of(things.without(removed)).grid
-        sample = np.ones((2, 1, 1) if grids[0].levels > 1 else (1, 1))
-        grids[OPENED] = things.graph_of(World(dict.fromkeys(things.layers or ["walk"], sample), rules=rules)).grid
+        grids[OPENED] = things.opened
         serves, least = np.zeros(things.cells, np.int32), np.full(things.cells, INF)
         for way, grid in grids.items():
             cells = slice(1 if way == OPENED else None)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ...graph.graph import Graph
 from ...graph.price_list import BlankPriceList
-from ...kernels.grid import INF
+from ...kernels.geometry.directions import DOWN
+from ...kernels.grid import INF, Grid
 from ...model import Mover, World
 from ...model.cells import cell_of
 from ...model.creatures import ANCHOR, SPAN, WHO
@@ -85,6 +86,17 @@ class Things:
     def graph_of(self, world: World) -> Graph:
         """Return a world's prices, cell by cell."""
         return Graph(world._ground, world.rules, self.mover._replace(size=1))
+
+    @cached_property
+    def opened(self) -> Grid:
+        """An opened cell and, on a map with levels, another above it."""
+        sample = np.ones((2, 1, 1) if self.graph.grid.levels > 1 else (1, 1))
+        return self.graph_of(World(dict.fromkeys(self.layers or ["walk"], sample), rules=self.world.rules)).grid
+
+    @cached_property
+    def needs_air(self) -> bool:
+        """Whether the mover drops, but has no way down through opened cells. Opening one may then close a route."""
+        return self.graph.grid.drop_levels > 0 and not np.asarray(self.opened.exits_3d)[1] >> DOWN & 1
 
     @cached_property
     def boost(self) -> float:
@@ -167,6 +179,16 @@ class Things:
         world = World._from_parts(self.world.rules, self.shape, parts, roster)
         world._roster.refit(np.concatenate([opened, self.pairs[barriers].reshape(-1)]))
         return world
+
+    def cleared(self, kind: int, ids: Ids) -> World:
+        """Return a world with every way that there is once some things, and any of those up to a kind, are gone."""
+        world = self.without(np.union1d(self.up_to(kind), ids))
+        if kind < TERRAIN or not self.needs_air:
+            return world
+        sinking = {name: mode._replace(down=mode.down or 0) for name, mode in world.rules.modes.items()}
+        return World._from_parts(
+            world.rules.variant(modes=sinking), self.shape, world._ground.parts, world._roster.parts
+        )
 
     def describe(self, thing: int) -> Blocker:
         where: Any = cell_of(thing % self.cells, self.shape)

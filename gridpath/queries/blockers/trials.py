@@ -14,7 +14,7 @@ from ..results.report import Blocker
 from ..results.route import Route
 from ..runtime.engine import Engine
 from ..runtime.session import Session
-from .things import Ids, Mask, Things
+from .things import TERRAIN, Ids, Mask, Things
 
 _A_HAIR_LESS = 1 - 1e-7
 _AMPLE_BREATH = 1e150  # seconds
@@ -66,9 +66,13 @@ class Trials:
         """Return the cheapest route once some things are gone, with no regard for budget or breath."""
         return self._route(self.things.without(ids))
 
-    def reached(self, ids: Ids, start: int) -> Mask:
-        """Return where the mover could then get to, teleports aside."""
-        engine = self.engine(self.things.without(ids))
+    def may_have_route(self, kind: int, ids: Ids) -> bool:
+        """Return False if there is none, whichever things up to a kind go as well."""
+        return self._route(self.things.cleared(kind, ids)) is not None
+
+    def reached(self, kind: int, ids: Ids, start: int) -> Mask:
+        """Return where the mover might then get to, teleports aside."""
+        engine = self.engine(self.things.cleared(kind, ids))
         costs = engine.answer(spreading.distances, [np.unravel_index(start, engine.shape)], None)
         return costs.reshape(-1) < math.inf
 
@@ -88,7 +92,8 @@ class Trials:
         """Return what is lacking whichever things up to a kind go, as far as that is known."""
         things = self.things
         layers = things.world._ground.planes("layer").values()
-        if things.boost > 1 or any(((0 < it) & (it < 1)).any() for it in layers):  # a removal could make a way dearer
+        has_bargains = things.boost > 1 or any(((0 < it) & (it < 1)).any() for it in layers)
+        if has_bargains or (kind >= TERRAIN and things.graph.grid.drop_levels):  # a removal could make a way dearer
             return []
         route = self.route(ids := things.up_to(kind))
         return self.wants(ids, route) if route else []

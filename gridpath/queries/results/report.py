@@ -30,7 +30,8 @@ class Report(Drawable):
 
     `algorithm` gave the answer. `expanded` counts the states that were taken from a queue, and `searched` is a map of
     their cells. `blockers` is empty if there is a route, or if no removal would give one. `fewest` is False if the
-    search for them met its limit: each is then needed, but there may be a shorter list.
+    search for them met its limit: each is then needed, but there may be a shorter list, or none may
+    have been found.
     """
 
     route: Route | None
@@ -63,7 +64,11 @@ class Report(Drawable):
             named = [name for kind, group in groups for name in _names(kind, [each.where for each in group])]
             verb = "is" if len(things) == 1 else "are"
             clauses.insert(0, f"{_listed(named)} {verb} in the way{'' if self.fewest else ' (fewer may do)'}")
-        return ", and ".join(clauses) or "this mover could not get there even with everything out of its way"
+        if clauses:
+            return ", and ".join(clauses)
+        if not self.fewest:
+            return "the search for what is in the way met its limit"
+        return "this mover could not get there even with everything out of its way"
 
 
 def _need(kind: str, amount: float) -> str:
