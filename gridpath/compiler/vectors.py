@@ -33,16 +33,14 @@ class Vector:
     def _emit(self, instruction: str, other: Any, *before: str) -> "Vector":
         return Vector(self._builder, getattr(self._builder, instruction)(*before, self.value, self.like(other).value))
 
-    def _call(self, name: str, *others: Any) -> "Vector":
-        kind, operands = "f64" if self.item == DOUBLE else self.item, [self.like(other).value for other in others]
-        result = call(self._builder, f"llvm.{name}.v{self.lanes}{kind}", self.value.type, self.value, *operands)
-        return Vector(self._builder, result)
-
     def _compare(self, relation: str, other: Any) -> "Vector":
         return self._emit("fcmp_ordered" if self.item == DOUBLE else "icmp_unsigned", other, relation)
 
     def __add__(self, other: Any) -> "Vector":
-        return self._emit("fadd", other) if self.item == DOUBLE else self._call("uadd.sat", other)
+        if self.item == DOUBLE:
+            return self._emit("fadd", other)
+        name = f"llvm.uadd.sat.v{self.lanes}{self.item}"
+        return Vector(self._builder, call(self._builder, name, self.value.type, self.value, self.like(other).value))
 
     def wrapped_sum(self, other: Any) -> "Vector":
         return self._emit("add", other)
@@ -52,9 +50,6 @@ class Vector:
 
     def __mul__(self, other: Any) -> "Vector":
         return self._emit("fmul", other)
-
-    def __abs__(self) -> "Vector":
-        return self._call("fabs")
 
     def __and__(self, other: Any) -> "Vector":
         return self._emit("and_", other)
