@@ -8,10 +8,13 @@ import pytest
 from gridpath.compiler import lanes
 from gridpath.compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, bundle
 from gridpath.compiler.chunks import cells, keys, settling
-from gridpath.compiler.chunks.cells import RIM, UNREACHED, cells_below, nonzero_cells, prefetch_chunk, wipe
+from gridpath.compiler.chunks.cells import RIM, UNREACHED, cells_below, cells_with, prefetch_chunk, wipe
 from gridpath.compiler.chunks.keys import find_keys
 from gridpath.compiler.chunks.settling import MOST_WHOLE, OVERFLOWED, settle
 from gridpath.compiler.jit import Source, in_python, kernel
+from gridpath.compiler.settings import CHECKS_BOUNDS, INTERPRETED
+
+pytestmark = pytest.mark.skipif(CHECKS_BOUNDS or INTERPRETED, reason="only the twins run")
 
 ROWS, COLS = 10, 11
 CELLS = ROWS * COLS
@@ -68,8 +71,8 @@ def find_both_keys(it: Planes, rate: float, second: float, top: int, left: int, 
 def read_and_wipe(it: Planes, corner: int, most: float, bound: float) -> None:
     words = it.words
     words[0], words[1] = cells_below(it.units, corner, COLS, most), cells_below(it.weights, corner, COLS, bound)
-    words[2], words[3] = nonzero_cells(it.counts, corner, COLS), nonzero_cells(it.table, corner, COLS)
-    words[4], words[5] = nonzero_cells(it.stakes, corner, COLS), prefetch_chunk(it.weights, corner, COLS)
+    words[2], words[3] = cells_with(it.counts, corner, COLS, -1), cells_with(it.table, corner, COLS, 6)
+    words[4], words[5] = cells_with(it.stakes, corner, COLS, -1), prefetch_chunk(it.weights, corner, COLS)
     words[6], words[7] = wipe(True, it.units, corner, COLS), wipe(False, it.weights, corner, COLS)
 
 
