@@ -80,6 +80,8 @@ RULES: dict[str, Battlefield] = {
     "leaps": lambda side: field(ground(side, ".,._", "_"), gp.TERIOCK, speed=60),
     "upward leaps": lambda side: field(storeys(side), gp.TERIOCK, speed_factors={"leap_up": "half"}),
     "descending": lambda side: field(storeys(side), gp.TERIOCK, mode_speeds={"fly": 30}),
+    "dropping": lambda side: field(storeys(side), max_drop=10),
+    "cutting corners": lambda side: field(ground(side, ".,._"), gp.SQUARES.variant(corners="solid")),
     "thin walls and doors": with_walls_and_doors,
     "links": with_links,
     "alternating diagonals": lambda side: field(ground(side), gp.SQUARES.variant(diagonals="alternating")),

@@ -18,7 +18,7 @@ FRAME_SECONDS = 1 / 60
 ROUTES = 4
 # networkx's graph takes far longer to build than to search, so rules with many edges a cell search a shorter way.
 SPAN_FACTORS = {"climbing and diving": 0.55, "flying": 0.35, "digging": 0.6, "upward leaps": 0.7, "descending": 0.35}
-SPAN_FACTORS |= {"held breath": 0.8, "teleports": 0.55}
+SPAN_FACTORS |= {"held breath": 0.8, "teleports": 0.55, "dropping": 0.55}
 
 
 @functools.lru_cache(maxsize=1)

@@ -124,7 +124,9 @@ class Roster(Store):
         if not slots.size:
             return
         spans = np.ones(len(slots), np.int64)
-        doubtful = np.logical_not(self._ground.admitted(anchors)) | np.isin(slots, list(self._large))
+        doubtful = np.logical_not(self._ground.admitted(anchors))
+        if self._large:
+            doubtful = doubtful | np.isin(slots, list(self._large))
         for position in np.flatnonzero(doubtful):
             name, _, size = self.parts[WHO][slots[position]]
             spans[position] = self._fitting_span(name, int(anchors[position]), size)

@@ -15,7 +15,7 @@ from .results.route import Routes
 from .routing import costs_to_goal, learn_from_failure, search
 from .runtime.batches import check_result_size, run_batch
 from .runtime.session import Int32s, Session
-from .strategies import route_strategies, scope_of
+from .strategies import Strategy, route_strategies, scope_of
 
 _ROOMY = 1 << 16  # records; with fewer, a batch would come back to Python too often
 _NO_BUDGET = np.array([math.inf])
@@ -33,11 +33,14 @@ def routes_between(session: Session, origins: Int32s, targets: Int32s, workers: 
     if should_share_a_search(session, ask, origins, targets):
         ask = ask.but(guide=Guide(costs=costs_to_goal(session, ask, int(targets[0]))))
     batch, scope = Batch(starts=origins, goals=targets, budgets=_NO_BUDGET), scope_of(session, ask)
+    in_use: dict[Session, tuple[Strategy, Ask]] = {}
 
     def job(own: Session, first: int, last: int) -> int:
         if last - first > 1 and len(own.space.records) < _ROOMY * RECORD.itemsize:
             own.space.reserve_records(_ROOMY)
-        strategy, asked = next(route_strategies(own, ask, scope))
+        if not own.work.meter.is_paused:  # another thread may build an index at any time
+            in_use[own] = next(route_strategies(own, ask, scope))
+        strategy, asked = in_use[own]
         done = own.run(strategy.compiled, asked, batch, first, last)
         outcomes = np.array(own.work.outcomes[: done - first])
         found.add(own.space.records[: own.work.records.count * RECORD.itemsize].tobytes(), first, outcomes.clip(0))
@@ -51,14 +54,14 @@ def routes_between(session: Session, origins: Int32s, targets: Int32s, workers: 
         return done
 
     run_batch(session, len(origins), workers, job)
-    return Routes(session.engine.setting, list(found.chunks.values()), found.spans(), found.costs)
+    return Routes(session.engine.setting, list(found.pieces.values()), found.spans(), found.costs)
 
 
 class _Found:
     """The records of a batch. Threads add to it in any order."""
 
     def __init__(self, count: int) -> None:
-        self.chunks: dict[int, bytes] = {}
+        self.pieces: dict[int, bytes] = {}
         self.costs = np.full(count, math.inf)
         self._spans = np.zeros((count, 3), np.int64)
         self._cells = 0
@@ -69,15 +72,15 @@ class _Found:
             check_result_size(self._cells)
             ends = np.cumsum(lengths)
             numbers = np.flatnonzero(lengths)
-            key = first + int(numbers[0])  # no other chunk holds that route
-            self.chunks[key] = records
+            key = first + int(numbers[0])  # no other piece holds that route
+            self.pieces[key] = records
             spans = self._spans[first : first + len(lengths)]
             spans[:, 0], spans[:, 1], spans[:, 2] = key, ends - lengths, lengths
             self.costs[first + numbers] = np.frombuffer(records, RECORD)["cost"][ends[numbers] - 1]
 
     def spans(self) -> Any:
         place = np.zeros(len(self._spans), np.int64)
-        place[list(self.chunks)] = np.arange(len(self.chunks))
+        place[list(self.pieces)] = np.arange(len(self.pieces))
         self._spans[:, 0] = place[self._spans[:, 0]]
         return self._spans
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..kernels.output.records import RECORD
 from ..kernels.status import NEEDS_SEARCH, PAUSED
+from ..kernels.switches import WHOLE
 from .places import read_place
 from .results.route import Route
 from .routing import has_failed_at_length, search
@@ -26,6 +27,8 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
     try:
         session = engine.idle.pop()
     except IndexError:
+        session = None  # answering here would put this error into the traceback of any other
+    if session is None:
         return engine.answer(_note_shortcut, start, goal)
     found = None
     with session.lock:
@@ -83,7 +86,8 @@ def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
         grid.cols,
         slots,
         engine.pool.idle,
-        next(strategies) if strategy.name == "hubs" else None,  # their paths are often blocked
+        # Paths by hubs are often blocked, and whole numbers may overflow or meet an edge that is none.
+        next(strategies) if strategy.name == "hubs" or WHOLE in strategy.more else None,
     )
     origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
     return search(session, asks.travelling, origin, target, _INF)

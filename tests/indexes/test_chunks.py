@@ -2,6 +2,7 @@
 
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from equivalence.scenes import COST_RANGES, FEATURES, bare_scene, tabletop_scene
 import gridpath as gp
 from gridpath.indexes.jumps import Jumps
 from gridpath.oracle import Oracle
+from gridpath.queries import pairs
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
 ALTERNATING = gp.SQUARES.variant(diagonals="alternating")
@@ -132,3 +134,33 @@ def test_a_large_batch_of_areas_is_the_same_as_one_at_a_time():
     for number in range(0, 600, 23):
         alone = finder.reach(starts[number], budgets[number])
         assert np.array_equal(areas[number].cells, alone.cells) and np.array_equal(areas[number].costs, alone.costs)
+
+
+def test_a_paused_route_goes_on_in_the_loop_that_began_it(monkeypatch):
+    costs = np.random.default_rng(0).integers(1, 4, (150, 150)).astype(float)
+    costs[0, 0], costs[140, :-1] = math.pi, 0
+    finder, goals = gp.Pathfinder(gp.World(costs, rules=KINGS)), [(2, 3), (149, 1)]
+    expected = finder.routes((1, 1), goals).costs
+    finder.world.set_cost((0, 0), 1)  # whole prices now fit, but only the next large query will find that out
+    [space] = finder._engine.pool.idle
+    meter, add, pauses = space.work.meter, pairs._Found.add, []
+    meter.effort, meter.expansions, meter.quota, meter.is_rationed = 0, 0, 5000, True
+
+    def add_while_another_thread_asks(*arguments):
+        if meter.is_paused:
+            meter.is_rationed = False
+            with ThreadPoolExecutor(1) as pool:
+                pauses.append(pool.submit(finder.distances, [(0, 0)]).result())
+        add(*arguments)
+
+    monkeypatch.setattr(pairs._Found, "add", add_while_another_thread_asks)
+    assert finder.routes((1, 1), goals, workers=1).costs.tolist() == expected.tolist() and pauses
+    assert np.isinf(space.work.states.weight).all()
+
+
+def test_a_huge_reward_does_not_blur_the_values_beyond_a_wall():
+    costs = np.random.default_rng(0).uniform(1, 3, (30, 30))
+    costs[:, 1] = 0
+    finder = gp.Pathfinder(costs)
+    both = finder.field([(3, 0), (3, 2)], values=[-1e15, 0])
+    assert both.values[:, 2:] == pytest.approx(finder.field([(3, 2)]).values[:, 2:])

@@ -17,7 +17,7 @@ NORTH_WEST, SOUTH_EAST, NORTH_EAST, SOUTH_WEST, NORTH, SOUTH, WEST, EAST = range
 UP, DOWN = len(STEPS) - 2, len(STEPS) - 1
 LEVEL_DIRECTIONS = len(_LEVEL)
 DIAGONAL_STEPS, AXIS_STEPS, LEVEL_STEPS, SLOPING_STEPS = 0x0F, 0xF0, 0xFF, 0xFFFF00  # masks of directions
-MOST_ORDERS = 6
+MOST_ORDERS, LONGEST_LEVEL_STEP = 6, 2
 # `Grid.trial_lengths` has a run of eight for level steps from an even diagonal, and these others.
 TRIAL_ODD, TRIAL_SLOPING, TRIAL_HAIR_SHORTER = 8, 16, 24  # the last is added to any, to let ties by
 

@@ -12,6 +12,7 @@ from ..search.chunks.planes import (
     corner_of,
     crowded_cells,
     layers_of,
+    unit_of,
     unreached,
     values_of,
     wipe_chunk,
@@ -30,7 +31,7 @@ def _cells_within_bound(grid: Grid, work: Work, corner: int, bound: float) -> in
 
 @inline
 def _list_cells(grid: Grid, work: Work, ask: Ask, corner: int, cells: int) -> None:
-    found, values, cols, unit = work.found, values_of(work), grid.cols, ask.units.unit if WHOLE else 1.0
+    found, values, cols, unit = work.found, values_of(work), grid.cols, unit_of(ask)
     count, listed, costs = found.count, found.cell, found.value
     while cells:
         cell, cells = cell_in_chunk(corner, cols, lowest_bit(cells)), without_lowest_bit(cells)

@@ -33,8 +33,10 @@ def occupants(grid: Grid, work: Work, ask: Ask, body: tuple[int, int]) -> int:
         count, width = body_size(grid, body[0], body[1])
         for number in range(count):
             cell = body_cell(grid, body[0], width, number)
-            if ask.crowd.occupied[cell] or ask.has_claims:
+            if ask.crowd.occupied[cell]:
                 found |= ask.crowd.counts[cell] + work.stakes[cell]
+            elif ask.has_claims:
+                found |= work.stakes[cell]
     return found
 
 

@@ -3,6 +3,7 @@
 from ...compiler.jit import helper, inline
 from ..ask import AT_CELL, AT_MARKS, DOWNHILL, NEAR_CELL, Ask
 from ..geometry.cells import NO_PARITY, Window, distance, window
+from ..geometry.directions import LONGEST_LEVEL_STEP
 from ..geometry.hexagons import hexagon_steps_into
 from ..geometry.states import block_of, split
 from ..grid import INF, LINK, Box, Grid
@@ -11,7 +12,6 @@ from ..switches import BARE, FLAT
 from ..work import Work
 
 _MOST_LINKS_WEIGHED = 256
-_LONGEST_STEP = 2  # on one level
 
 
 @inline
@@ -76,7 +76,7 @@ def _frame_goals(grid: Grid, work: Work, ask: Ask) -> None:
 def take_aim(grid: Grid, work: Work, ask: Ask) -> None:
     # A few cheap cells need not flatten the bound: all together, they save only so much.
     work.aim.rate = min(grid.low_price, grid.other_floor) if grid.low_price < INF else grid.cheapest
-    work.aim.rebate = grid.bargains * grid.layers * _LONGEST_STEP * (work.aim.rate - grid.cheapest)
+    work.aim.rebate = grid.bargains * grid.layers * LONGEST_LEVEL_STEP * (work.aim.rate - grid.cheapest)
     if BARE:
         _set_frame(work.aim.frame, goal_window(grid, work, ask, 0))
     else:

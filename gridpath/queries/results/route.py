@@ -392,9 +392,9 @@ def item_number(position: Any, length: int) -> int:
 class Routes(Sequence[Route | None], Drawable):
     """The routes of a batch, in the order asked. Where there is no route, the item is None."""
 
-    def __init__(self, setting: Setting, chunks: list[bytes], spans: NDArray[np.int64], costs: NDArray[np.float64]):
-        self._setting, self._chunks, self._costs = setting, chunks, costs
-        self._spans = spans  # for each route: which chunk holds it, its first record there, and how many it has
+    def __init__(self, setting: Setting, pieces: list[bytes], spans: NDArray[np.int64], costs: NDArray[np.float64]):
+        self._setting, self._pieces, self._costs = setting, pieces, costs
+        self._spans = spans  # for each route: which piece holds it, its first record there, and how many it has
 
     def __len__(self) -> int:
         return len(self._spans)
@@ -406,8 +406,8 @@ class Routes(Sequence[Route | None], Drawable):
     def __getitem__(self, position: int | slice) -> Route | list[Route | None] | None:
         if isinstance(position, slice):
             return [self[number] for number in sliced(range(len(self)), position)]
-        chunk, first, count = self._spans[item_number(position, len(self))].tolist()
-        return Route(self._chunks[chunk][first * _SIZE : (first + count) * _SIZE], self._setting) if count else None
+        piece, first, count = self._spans[item_number(position, len(self))].tolist()
+        return Route(self._pieces[piece][first * _SIZE : (first + count) * _SIZE], self._setting) if count else None
 
     def __repr__(self) -> str:
         return f"<Routes: {np.count_nonzero(self._spans[:, 2])} of {len(self)} found>"

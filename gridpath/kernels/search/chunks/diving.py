@@ -4,13 +4,12 @@ from ....compiler.bits import lowest_bit, without_lowest_bit
 from ....compiler.chunks.cells import cell_in_chunk, cells_below, cells_with
 from ....compiler.jit import helper, inline
 from ...ask import Ask
+from ...geometry.directions import LONGEST_LEVEL_STEP
 from ...geometry.states import cell_in, danger_of
 from ...grid import TIE, WET, Grid
 from ...rules.hops import steps_from, take_step
 from ...work import Work
 from .planes import as_value, corner_of, hides_steps, layers_of, values_of, weight_at
-
-_LONGEST_STEP = 2
 
 
 @inline
@@ -35,11 +34,11 @@ def _is_in_time(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
     while grid.flags[cell_in(grid, here)] & WET and not is_noted[here]:
         nearer = _nearer_to_air(grid, work, ask, here)
         if nearer < 0:  # a seed, or else the first step from one that is no place to be
-            total += _LONGEST_STEP * grid.price[cell_in(grid, here)]
+            total += LONGEST_LEVEL_STEP * grid.price[cell_in(grid, here)]
             break
         total, here = total + (weight_at(work, ask, here) - weight_at(work, ask, nearer)), nearer
     held[state], is_noted[state] = total + (held[here] if is_noted[here] else 0.0), 1
-    first_step = _LONGEST_STEP * grid.price[cell_in(grid, state)] if ask.backward else 0.0
+    first_step = LONGEST_LEVEL_STEP * grid.price[cell_in(grid, state)] if ask.backward else 0.0
     is_in_time = ask.breath.held + held[state] + first_step < ask.breath.lungs
     return is_in_time and not hides_steps(grid, weight_at(work, ask, state))
 

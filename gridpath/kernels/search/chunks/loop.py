@@ -37,6 +37,7 @@ from .planes import (
     layers_of,
     place_of,
     queue_chunk,
+    unit_of,
     values_of,
 )
 
@@ -47,6 +48,7 @@ _LEFT, _RIGHT = (
     sum(1 << step for step in side) for side in ((NORTH_WEST, WEST, SOUTH_WEST), (NORTH_EAST, EAST, SOUTH_EAST))
 )
 _CELLS_IN_CACHE = 1 << 17
+_DEEPEST = 1e3  # steps. A key far below 0 says nothing of how small the other values of its chunk are
 _FEW_VISITS = 24  # an index's bounds are read a cell at a time, which a shorter search does not repay
 _MOST_VISITS = 64  # for each chunk, on average. In exact order there are fewer, since each settles a cell of the rim
 
@@ -83,7 +85,7 @@ def _find_keys(grid: Grid, work: Work, ask: Ask, row: int, col: int, fallen: int
             chunks.keys_around[direction] = INF
         while fallen:
             place, fallen = lowest_bit(fallen), without_lowest_bit(fallen)
-            key = _rim_of(chunks)[place] * (ask.units.unit if WHOLE else 1.0)
+            key = _rim_of(chunks)[place] * unit_of(ask)
             if AIMED:
                 first = row * grid.cols + col + (0 if FLAT else place // RIM * grid.cells)
                 key += weight_to_come(grid, work, ask, cell_in_chunk(first, grid.cols, bit_on_rim(place)))
@@ -93,7 +95,7 @@ def _find_keys(grid: Grid, work: Work, ask: Ask, row: int, col: int, fallen: int
             WHOLE,
             _rim_of(chunks),
             chunks.keys_around,
-            ask.units.unit if WHOLE else 1.0,
+            unit_of(ask),
             aim.rate if AIMED else 0.0,
             grid.second,
             frame.row_0 - row,
@@ -165,7 +167,8 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
         row, col = place_of(grid, chunks, chunk)
         corner = row * grid.cols + col
         blocked, caution = _blocked_cells(grid, work, ask, corner), 0.0 if BARE else ask.caution
-        fallen = _settle(grid, work, ask, corner, blocked, caution, is_backward(ask), TIE * abs(key))
+        slack = TIE * (key if AIMED else max(key, min(-key, _DEEPEST * grid.cheapest)))
+        fallen = _settle(grid, work, ask, corner, blocked, caution, is_backward(ask), slack)
         if fallen == OVERFLOWED or chunks.visits > _MOST_VISITS * chunks.count:
             return NEEDS_SEARCH
         if queue.size + 8 > len(queue.item):

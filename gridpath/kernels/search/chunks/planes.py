@@ -56,6 +56,12 @@ def values_of(work: Work) -> Any:
 
 
 @inline
+def unit_of(ask: Ask) -> float:
+    """Return the weight of a value of 1."""
+    return ask.units.unit if WHOLE else 1.0
+
+
+@inline
 def unreached() -> float:
     return float(UNREACHED) if WHOLE else INF
 
