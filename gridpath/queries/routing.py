@@ -8,7 +8,7 @@ from ..kernels.ask import AT_MARKS, EXACT_MARK, RANGED_MARK, Ask, Guide
 from ..kernels.grid import TIE
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.status import NEEDS_LABELS, NEEDS_SEARCH, NEEDS_TIES
-from ..kernels.switches import CHUNKED
+from ..kernels.switches import CHUNKED, LEADING
 from ..kernels.work import Work
 from .goals import Goals, Range
 from .places import read_known_start, read_places
@@ -72,11 +72,12 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
 def _shed_danger(session: Session, last: Strategy, ask: Ask, start: int, goal: int) -> bool:
     """Try to write the least dangerous of the best routes with chunks, which know nothing of ties.
 
-    A hair more caution finds it, if the route that it gives is as good as the best by the true caution.
+    A hair more caution finds it, if the route that it gives is as good as the best by the true caution. A search that
+    has a lead is faster still.
     """
     tied = ask.but(caution=ask.caution or 1.0, breaks_ties=True)
     chunks = (each for each in route_strategies(session, tied, Scope.FLAT) if CHUNKED in each[0].more)
-    if session.work.records.hitches or (found := next(chunks, None)) is None:
+    if session.work.records.hitches or LEADING in last.more or (found := next(chunks, None)) is None:
         return False
 
     def weight() -> float:

@@ -88,7 +88,7 @@ def test_ctrl_c_is_heard_in_the_middle_of_one_search(query):
     printed = run_script(f"""
         import signal, traceback, numpy as np, gridpath as gp
 
-        side = 1200
+        side = {1200 if "moves" in query else 2400}
         costs = np.random.default_rng(0).uniform(1, 9, (side, side))
         costs[0, 0] = 1e-3
         finder = gp.Pathfinder(costs)

@@ -168,10 +168,19 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
     return least_to_goal(guidance.compass, state) if guidance.is_aimed else 0.0
 
 
+@inline
+def _should_give_way(grid: Grid, guidance: Guidance, expansions: int) -> bool:
+    """Once it has taken about as long as jump search would, or chunks that count in whole units."""
+    length = guidance.compass.length
+    if guidance.rivalry.gives_way:
+        return expansions > length >> 4
+    return grid.steps_are_equal and guidance.is_aimed and expansions > 4 * _FEW_EXPANSIONS + (length * length >> 7)
+
+
 @lead_from.when(THOROUGH)
 def _lead_from(grid: Grid, work: Work, ask: Ask, state: int) -> int:
     guidance, meter = _read(ask.index), work.meter
-    if FLAT and guidance.rivalry.gives_way and meter.expansions > _FEW_EXPANSIONS + (guidance.compass.length >> 4):
+    if FLAT and _should_give_way(grid, guidance, meter.expansions - _FEW_EXPANSIONS):
         meter.fault = meter.fault if meter.fault else NEEDS_SEARCH
     elif meter.expansions >= guidance.aim_at:
         _aim(grid, work, ask)
