@@ -45,6 +45,7 @@ def _restamp(grid: Grid, crowd: Crowd, stirred: Stirred, slot: int, sign: int) -
         if stake == FOE and stirred.count < len(stirred.cells):
             stirred.cells[stirred.count] = cell
         stirred.count += stake == FOE
+        crowd.foes += sign * (stake == FOE)
     # The list stays in order of slot, so that the choice among like creatures does not depend on history.
     before, entry = 0, crowd.first_at[anchor]
     while entry and entry <= slot:

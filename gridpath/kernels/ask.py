@@ -40,6 +40,7 @@ class Crowd(Bundle):
     span: Int32s
     stake: Int64s
     likeness: Bytes
+    foes: int  # how many cells they cover, counting overlaps
 
 
 @bundle

@@ -20,7 +20,7 @@ from .strategies import Strategy, route_strategies, scope_of
 _ROOMY = 1 << 16  # records; with fewer, a batch would come back to Python too often
 _NO_BUDGET = np.array([math.inf])
 # What a route takes, in cells of a spread, as a factor of its length and of its length squared.
-_EFFORT = {"hubs": (0, 0), "jump": (2, 0), "landmarks": (0, 1 / 8)}
+_EFFORT = {"hubs": (0, 0), "jump": (2, 0), "landmarks": (0, 1 / 8), "chunks": (0, 1 / 4)}
 
 
 def routes(session: Session, starts: Any, goals: Any, workers: int, reach: Range) -> Routes:

@@ -18,7 +18,7 @@ from ...ask import Ask
 from ...geometry.directions import EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST
 from ...grid import INF, TIE, Grid
 from ...hooks import is_well_guided
-from ...rules.crowd import is_blocked
+from ...rules.crowd import ALLIES, is_blocked
 from ...status import FULL_QUEUE, NEEDS_SEARCH, PAUSED
 from ...switches import AIMED, BARE, FLAT, WHOLE
 from ...work import Chunks, Work
@@ -55,6 +55,8 @@ _MOST_VISITS = 64  # for each chunk, on average. In exact order there are fewer,
 
 @inline
 def _blocked_cells(grid: Grid, work: Work, ask: Ask, corner: int) -> int:
+    if BARE or not (ask.crowd.foes or ask.has_claims or ask.blockers & ALLIES):
+        return 0
     crowded, blocked = crowded_cells(grid, work, ask, corner), 0
     while crowded:
         bit, crowded = lowest_bit(crowded), without_lowest_bit(crowded)
@@ -161,7 +163,7 @@ def search_chunks(grid: Grid, work: Work, ask: Ask) -> int:
             continue
         chunks.key[chunk], chunks.status[chunk] = INF, WRITTEN
         chunks.visits += 1
-        meter.expansions += 4 if WHOLE and FLAT else 8  # in as much time, `best_first` makes about so many
+        meter.expansions += 8 if WHOLE and FLAT else 16  # in as much time, `best_first` makes about so many
         if grid.cells > _CELLS_IN_CACHE:
             _look_ahead(grid, work, ask)
         row, col = place_of(grid, chunks, chunk)
