@@ -12,7 +12,7 @@ from .intrinsics import vectorised
 from .jit import inline
 from .vectors import INT, LONG, Vector, joined, load, prefetch_item
 
-RISE_LANES = 16
+RISE_LANES = LINE_LANES = 16
 
 
 def _ring(builder: Any, plane: Any, cell: Any, cols: Any) -> Vector:
@@ -72,12 +72,30 @@ def neighbours_above(plane: Float64s, cell: int, cols: int, bars: Float64s) -> i
     return mask
 
 
-@vectorised(lambda builder, *where: _ring(builder, *where).equals(0).bits())
-def zero_neighbours(plane: Bytes, cell: int, cols: int) -> int:
-    """Return a bit for each neighbour whose byte is 0."""
+def _is_below(builder: Any, line: Vector, bar: Any) -> Vector:
+    return line < builder.trunc(bar, line.item)
+
+
+@vectorised(lambda builder, *where: _is_below(builder, _ring(builder, *where[:3]), where[3]).bits())
+def neighbours_below(plane: Bytes, cell: int, cols: int, bar: int) -> int:
+    """Return a bit for each neighbour whose byte is below another."""
     mask = 0
     for direction in range(8):
-        mask |= int(plane[_neighbour(cell, cols, direction)] == 0) << direction
+        mask |= int(plane[_neighbour(cell, cols, direction)] < bar) << direction
+    return mask
+
+
+def _emit_open_below(builder: Any, prices: Any, plane: Any, first: Any, bar: Any) -> Any:
+    is_open = load(builder, prices, first, LINE_LANES).differs(0)
+    return (is_open & _is_below(builder, load(builder, plane, first, LINE_LANES), bar)).bits()
+
+
+@vectorised(_emit_open_below)
+def open_below(prices: Bytes, plane: Bytes, first: int, bar: int) -> int:
+    """Return a bit for each of `LINE_LANES` cells in a row that has a price, and whose byte is below another."""
+    mask = 0
+    for lane in range(LINE_LANES):
+        mask |= int(prices[first + lane] != 0 and plane[first + lane] < bar) << lane
     return mask
 
 

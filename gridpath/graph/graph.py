@@ -26,6 +26,7 @@ from .price_list import LAYER_FLAGS, BlankPriceList
 from .pricing import SPECIAL, BareLayer, describe_cells, price_bare_layer, price_positions
 from .squeezes import mark_squeezes, new_squeezes
 from .steps import mark_steps
+from .takeoffs import LOOKAHEAD, mark_takeoffs
 
 Makeup = tuple[tuple[Any, ...], bool]  # the keys of a world's priced planes, and whether it has thin walls or doors
 
@@ -193,7 +194,7 @@ class Graph:
         if blueprint.has_leaps:
             runs = min(kinds, 2)
             grid.leap_price, grid.leap_notes = np.empty(runs * cells), np.empty(runs * cells, np.int32)
-            grid.leap_exits = np.zeros(cells, np.uint32)
+            grid.leap_exits, grid.takeoffs = np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)
         if blueprint.has_walls:
             parts = self._ground.parts
             grid.walls = self._barrier_plane([pair for pair in parts[WALLS] if self._is_shut(WALLS, pair)])
@@ -222,6 +223,8 @@ class Graph:
             self._note_edges()
             if grid.size > 1:
                 mark_squeezes(grid, grow(grid, box, 2, 2, 0))
+            if self.blueprint.has_leaps:
+                mark_takeoffs(grid, grow(grid, box, LOOKAHEAD, LOOKAHEAD, LOOKAHEAD))
 
     def _set_link(self, pair: tuple[int, int], may_exist: bool) -> None:
         if self.grid.pace:

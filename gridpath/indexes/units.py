@@ -9,11 +9,12 @@ import numpy as np
 from ..compiler.bits import bits_of
 from ..compiler.bundle import Bundle
 from ..compiler.jit import inline, kernel
+from ..compiler.lanes import LINE_LANES
 from ..graph.graph import Graph
 from ..kernels.ask import Units
 from ..kernels.geometry.cells import line_count, line_of, window_of
 from ..kernels.grid import INF, Box, Grid
-from ..kernels.search.flood import BUCKETS
+from ..kernels.search.flood.entries import BUCKETS
 from .base import Changes, Index, Site
 
 _WHOLE = 1e-13  # relative: a price this close to a multiple is that multiple
@@ -22,33 +23,42 @@ _RUN = 2048  # cells
 
 
 @inline
-def _convert_run(grid: Grid, units: Units, cells: range) -> int:
+def _convert_run(grid: Grid, units: Units, start: int, cells: range) -> int:
     """Return how many more misfits there are. It has no branches, so that it runs in vector registers."""
     prices, plane, unit, per_unit, more = grid.price, units.plane, units.unit, 1 / units.unit, 0
     for cell in cells:
-        price = prices[cell]
+        price = prices[start + cell]
         rounded = min(price * per_unit, _MISFIT) + 2.0**52  # its lowest bits are the nearest whole number
         fits = abs((rounded - 2.0**52) * unit - price) <= _WHOLE * price
+        fits &= price >= prices[cell]  # the flood counts on no slope being cheaper than a level step
         count = (bits_of(rounded) if fits else _MISFIT) & _MISFIT if price < INF else 0
-        more += (count == _MISFIT) - (plane[cell] == _MISFIT)
-        plane[cell] = count
-    for cell in cells if grid.levels > 1 else range(0):  # up and down must cost the same
-        for other_kind in range(grid.cells + cell, len(prices), grid.cells):
-            if prices[cell] != prices[other_kind] and max(prices[cell], prices[other_kind]) < INF:
-                more += plane[cell] != _MISFIT
-                plane[cell] = _MISFIT
+        more += (count == _MISFIT) - (plane[start + cell] == _MISFIT)
+        plane[start + cell] = count
     return more
+
+
+@inline
+def _count_dear_slopes(grid: Grid, units: Units, cells: range) -> int:
+    plane, count = units.plane, 0
+    for start in range(grid.cells, len(grid.price) if grid.levels > 1 else 0, grid.cells):
+        for cell in cells:
+            count += plane[start + cell] > plane[cell]
+    return count
 
 
 @kernel
 def convert_prices(grid: Grid, units: Units, box: Box, stop_at_misfit: bool) -> int:
-    """Return how many more misfits there are or, to stop at them, the number of cells up to the end of their run."""
+    """Return how many more misfits there are or, to stop at them, the place in the plane at which their run ends."""
     more, window = 0, window_of(box)
     for line in range((grid.cells + _RUN - 1) // _RUN if stop_at_misfit else line_count(window)):
         end = min((line + 1) * _RUN, grid.cells)
-        more += _convert_run(grid, units, range(line * _RUN, end) if stop_at_misfit else line_of(grid, window, line))
-        if more and stop_at_misfit:
-            return end
+        cells = range(line * _RUN, end) if stop_at_misfit else line_of(grid, window, line)
+        units.dear_slopes -= _count_dear_slopes(grid, units, cells)
+        for start in range(0, len(grid.price) if grid.levels > 1 else 1, grid.cells):
+            more += _convert_run(grid, units, start, cells)
+            if more and stop_at_misfit:
+                return start + end
+        units.dear_slopes += _count_dear_slopes(grid, units, cells)
     return more
 
 
@@ -68,27 +78,25 @@ class WholePrices(Index):
     @classmethod
     def suits(cls, graph: Graph) -> bool:
         grid = graph.grid
-        return (
-            (grid.steps_are_equal or (grid.alternating and grid.levels == grid.size == 1))
-            and graph.blueprint.pays_to_enter
-            and 1e-300 < grid.cheapest < INF
-        )
+        may_flood = grid.steps_are_equal and (grid.size == 1 or graph.blueprint.pays_to_enter)
+        return (may_flood or (grid.alternating and graph.blueprint.is_plain)) and 1e-300 < grid.cheapest < INF
 
     @classmethod
     def build(cls, site: Site) -> Generator[float, None, Self | None]:
         grid = site.graph.grid
-        units = Units(plane=np.zeros(grid.cells * min(grid.size, 2), np.uint8), unit=grid.cheapest)
+        unit = grid.cheapest
         while True:
+            units = Units(plane=np.zeros(len(grid.price) * min(grid.size, 2) + LINE_LANES, np.uint8), unit=unit)
             for priced, part in _parts(grid, units):
                 if converted := convert_prices(priced, part, site.graph.blueprint.everything, True):
                     break
             else:
                 return cls(grid, units)
-            ratio = min(priced.price[part.plane[:converted].argmax()] / units.unit, _MISFIT)
+            ratio = min(priced.price[part.plane[:converted].argmax()] / unit, _MISFIT)
             parts = Fraction(ratio).limit_denominator(_MISFIT).denominator
             if parts == 1 or ratio * parts >= _MISFIT:
                 return None
-            part.plane[:converted], units.unit = 0, units.unit / parts
+            unit /= parts
             yield 0.0
 
     def follow(self, site: Site, changes: Changes) -> bool:

@@ -105,8 +105,9 @@ class Teleports(Bundle):
 class Units(Bundle):
     """Prices as small whole multiples of one unit, for the flood loop."""
 
-    plane: Bytes
+    plane: Bytes  # laid out as `Grid.price` is, with `LINE_LANES` to spare
     unit: float
+    dear_slopes: int  # how many prices of a step up or down are above that of a level step to the same cell
 
 
 @bundle

@@ -25,6 +25,8 @@ LEVEL, UPWARD, DOWNWARD, STRAIGHT_UP = range(4)  # the kinds of step. Only `Sque
 LINK, DROP, FREED = -1, -2, -3  # as the direction of an edge
 IRREGULAR = 0xFFFFFFFF  # for a mask of squeezes: some may change level or pass a door, so they have to be worked out
 RUN_UP, LANDING_SHIFT = 8, 16  # bits of `leap_exits`, beside the eight for level runs
+SHORT_LEAP = 2  # cells in the air. `takeoffs` has a byte of directions for each length of a level leap up to this,
+OTHER_LEAPS = 8 * SHORT_LEAP  # and from this bit on, the runs that may land in any other way
 
 
 @bundle
@@ -135,6 +137,7 @@ class Grid(Bundle):
     leap_price: Float64s  # a plane for level runs and one for upward ones; empty if there are no leaps
     leap_notes: Int32s
     leap_exits: UInt32s
+    takeoffs: UInt32s  # the leaps that may land within the pace, if no creature is in the way
     longest_leap: int
     pace: float
     descend_cost: float  # inf if there are no descents

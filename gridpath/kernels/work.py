@@ -144,12 +144,19 @@ class Labels(Bundle):
 class Flood(Bundle):
     """`search.flood`. An entry is an index into `States.touched`."""
 
-    seen: Bytes  # by state, with a margin of cols + 1 before and 2 × cols + 3 after; all 0 between queries
+    # The greatest reserve that has touched each state, with a margin of cols + 1 before and 2 × cols + 3 after. With
+    # levels, it has a plane for each kind of step. It and `settled` are all 0 between queries.
+    seen: Bytes
+    settled: Bytes  # by state: the greatest reserve that has come due there
     buckets: Int32s  # the newest entry of each, or -1
     older: Int32s  # by entry
+    reserve: Bytes
     gathering: Int32s
     time: int  # in units
+    limit: int
     waiting: int
+    newest: int  # of the entries that have just been settled
+    full_lungs: int  # as a reserve; 0 if breath does not count
 
 
 @bundle

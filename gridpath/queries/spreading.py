@@ -50,8 +50,8 @@ def spread_from(session: Session, ask: Ask, seeds: Seeds, limit: float = math.in
         own, states.weight = states.weight, out
         try:
             session.run(strategy.compiled, ask, batch, 0, 1)
-            if session.space.outcome[0] == NEEDS_SEARCH:
-                strategy, ask = spread_strategy(session, ask, starts_at_zero, is_large=True, may_chunk=False)
+            while session.space.outcome[0] == NEEDS_SEARCH:
+                strategy, ask = spread_strategy(session, ask, starts_at_zero, is_large=True, failed=strategy)
                 session.run(strategy.compiled, ask, batch, 0, 1)
             if session.space.outcome[0] == NEEDS_LABELS:
                 session.run(SPREADS[Scope.LABELS].compiled, ask, batch, 0, 1)
@@ -124,7 +124,7 @@ def list_areas(session: Session, strategy: Strategy, ask: Ask, batch: Batch, fir
         return done - 1, ask
     start, budget = int(batch.starts[first]), float(batch.budgets[min(first, len(batch.budgets) - 1)])
     if session.check(int(outcomes[0]), start) == NEEDS_SEARCH:
-        careful = spread_strategy(session, ask, True, is_large=True, may_chunk=False)
+        careful = spread_strategy(session, ask, True, is_large=True, failed=strategy)
     else:
         careful = SPREADS[Scope.LABELS], more_careful(session, ask, budget) if ask.moves.most > 1 else ask
     return first + 1, list_areas(session, *careful, session.trip(start, 0, budget), 0, 1)[1]

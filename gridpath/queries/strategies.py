@@ -21,7 +21,10 @@ from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
 from ..kernels.entry.tours import find_tour
-from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
+from ..kernels.rules.budget import most_covered_by
+from ..kernels.rules.teleports import SHORT_RANGE
+from ..kernels.search.flood.reserves import MOST_RESERVE
+from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, HOPPING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
 from .runtime.session import Session
 
 
@@ -91,11 +94,13 @@ WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for m
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 LARGE_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, LARGE))
+HOPPING_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, HOPPING))
 SPREADS = {
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, TOUR, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
+_FLOODS = FLOOD, LARGE_FLOOD, HOPPING_FLOOD
+STRATEGIES = (*ROUTES, TOUR, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, *_FLOODS, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -163,18 +168,40 @@ def _no_heuristic(states: int) -> Guide:
 
 
 def spread_strategy(
-    session: Session, ask: Ask, starts_at_zero: bool, is_large: bool, may_chunk: bool = True
+    session: Session, ask: Ask, starts_at_zero: bool, is_large: bool, failed: Strategy | None = None
 ) -> tuple[Strategy, Ask]:
-    """Return the fastest that is exact for a question with no goal, and the question as it wants it."""
-    if ask.teleports.uses or ask.moves.most > 1:
+    """Return the fastest that is exact for a question with no goal, and the question as it wants it.
+
+    `failed` is the last that was tried, if that needed a more careful one.
+    """
+    if ask.moves.most > 1:
         return SPREADS[Scope.LABELS], ask
-    if len(ask.moves.stop):
-        return SPREADS[Scope.GENERAL], ask
-    grid, may_dive = session.grid, ask.breath.lungs < math.inf
-    may_chunk = may_chunk and has_room_for_chunks(session) and not (may_dive and grid.has_edges)
-    may_flood = grid.steps_are_equal and not (may_dive or grid.has_edges)
-    if starts_at_zero and not ask.caution and (may_chunk or may_flood):
-        if units := session.engine.shelf.fetch(WholePrices, session, is_large):
-            chunks = ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS
-            return chunks if may_chunk else FLOOD if grid.size == 1 else LARGE_FLOOD, ask.but(units=units.view())
-    return CHUNKS if may_chunk and not grid.alternating else SPREADS[Scope.GENERAL], ask
+    grid, may_dive, teleports = session.grid, ask.breath.lungs < math.inf, ask.teleports.uses
+    if not (len(ask.moves.stop) or failed is HOPPING_FLOOD):
+        may_chunk = not (failed or teleports) and has_room_for_chunks(session) and not (may_dive and grid.has_edges)
+        may_flood = grid.steps_are_equal and not (failed and grid.has_edges)  # an edge that fails one fails both
+        if starts_at_zero and not ask.caution and (may_chunk or may_flood):
+            if index := session.engine.shelf.fetch(WholePrices, session, is_large):
+                whole = ask.but(units=index.view())
+                if may_chunk:
+                    return ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS, whole
+                if flood := _flood_for(session, whole):
+                    return flood, whole
+        if may_chunk and not grid.alternating:
+            return CHUNKS, ask
+    return SPREADS[Scope.LABELS if teleports else Scope.GENERAL], ask
+
+
+def _flood_for(session: Session, ask: Ask) -> Strategy | None:
+    grid, units, lungs, teleports = session.grid, ask.units, ask.breath.lungs, ask.teleports
+    has_hops = teleports.uses or grid.has_edges or not session.graph.blueprint.pays_to_enter
+    if not (has_hops or units.dear_slopes or lungs < math.inf):
+        return FLOOD if grid.size == 1 else LARGE_FLOOD
+    if teleports.uses:
+        fits = (
+            lungs == math.inf and teleports.uses < MOST_RESERVE and most_covered_by(teleports.range) < SHORT_RANGE + 1
+        )
+    else:
+        has_long_hops = grid.drop_levels or not session.graph.blueprint.pays_to_enter  # they may surface midway
+        fits = lungs == math.inf or (lungs / units.unit < MOST_RESERVE and not has_long_hops)
+    return HOPPING_FLOOD if fits and grid.size == 1 and not ask.backward else None

@@ -82,8 +82,9 @@ def look_around(it: Planes, cell: int, base: float) -> None:
     words[0] = lanes.undercut_at_their_price(it.prices, cell, it.weights, cell + 1, COLS, base, lengths, 3)
     words[1] = lanes.undercut_at_one_price(1.5, it.weights, cell, COLS, base, lengths, 3)
     words[2] = lanes.neighbours_above(it.prices, cell, COLS, it.dangers)
-    words[3], words[4] = lanes.zero_neighbours(it.counts, cell, COLS), lanes.prefetch(it.table, cell)
+    words[3], words[4] = lanes.neighbours_below(it.counts, cell, COLS, 130), lanes.prefetch(it.table, cell)
     words[5], words[6] = lanes.greatest_rise(it.table, it.table, cell), lanes.least_rise(it.table, it.table, cell)
+    words[7] = lanes.open_below(it.counts, it.masks, cell, 200)
 
 
 def random_planes(rng):

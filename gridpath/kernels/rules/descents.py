@@ -3,7 +3,7 @@
 from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.bodies import danger_at, is_shut
-from ..geometry.directions import DOWN
+from ..geometry.directions import DOWN, UP
 from ..geometry.states import CORNERS, block_fits, block_of, body_of, corner_cell, split, state_of
 from ..grid import DESCEND_MODE, INF, SINKABLE, SINKABLE_SMALL, Grid
 from ..work import Work
@@ -12,9 +12,12 @@ from .stops import may_pass
 
 
 @inline
-def _state_on(grid: Grid, level: int, state: int, corner: int) -> int:
-    """Return the state that a state's block has on another level."""
-    _, row, col = block_of(grid, state)
+def _state_on(grid: Grid, rise: int, state: int, corner: int) -> int:
+    """Return the state that a state's block has so many levels higher."""
+    if grid.size == 1:
+        return state + rise * grid.offset[UP]
+    level, row, col = block_of(grid, state)
+    level += rise
     corner = 0 if block_fits(grid, level, row, col) else corner
     return state_of(grid, corner_cell(grid, level, row, col, corner), split(grid, state)[1], corner)
 
@@ -28,7 +31,7 @@ def add_descents(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -
         level, here, danger, has_squeezed = top, state, 0.0, not is_free
         while 0 <= level + (1 if backward else -1) < grid.levels:
             level += 1 if backward else -1
-            other = _state_on(grid, level, state, corner)
+            other = _state_on(grid, level - top, state, corner)
             upper, upper_side = body_of(grid, other if backward else here)
             lower, side = body_of(grid, here if backward else other)
             if min(side, upper_side) < grid.size:
@@ -49,9 +52,8 @@ def add_descents(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -
 
 @inline
 def unfold_descent(grid: Grid, work: Work, source: int, target: int, via: int) -> int:
-    top = block_of(grid, source)[0]
-    count = top - block_of(grid, target)[0]
+    count = block_of(grid, source)[0] - block_of(grid, target)[0]
     for step in range(count):
-        state = _state_on(grid, top - step - 1, source, via >> KIND_BITS)
+        state = _state_on(grid, -step - 1, source, via >> KIND_BITS)
         set_step(work, step, state, 0.0 if step else grid.descend_cost, DESCEND_MODE | MIDWAY * (step < count - 1))
     return count

@@ -5,10 +5,11 @@ from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.bodies import danger_at
 from ..geometry.cells import step_length, straight_on
-from ..geometry.directions import AXIS_STEPS, LEVEL_DIRECTIONS, NORTH, UP
+from ..geometry.directions import AXIS_STEPS, LEVEL_DIRECTIONS, LEVEL_STEPS, NORTH, UP
 from ..geometry.states import cell_in, split, state_of
-from ..grid import LANDING_SHIFT, RUN_UP, TAKEOFF, Grid
+from ..grid import LANDING_SHIFT, OTHER_LEAPS, RUN_UP, TAKEOFF, Grid
 from ..status import TOO_LONG_A_LEAP
+from ..switches import FLAT
 from ..work import Work
 from .budget import with_tolerance
 from .hops import AIRBORNE, BY_LEAP, MIDWAY, above_direction, add_hop, direction_in, set_step, step_via, take_step
@@ -18,14 +19,29 @@ RUNS = (2 << RUN_UP) - 1
 
 
 @inline
-def _may_run(grid: Grid, position: int, run: int) -> bool:
+def run_of(bit: int) -> int:
+    return UP if bit == RUN_UP else bit
+
+
+@inline
+def may_run(grid: Grid, position: int, run: int) -> bool:
     return 0 <= position < grid.cells and (grid.leap_exits[position] >> min(run, RUN_UP)) & 1 == 1
 
 
 @inline
-def _in_air(grid: Grid, run: int, position: int) -> int:
+def in_air(grid: Grid, run: int, position: int) -> int:
     """Return a position's place in `leap_price` and `leap_notes`."""
     return position + grid.cells if run == UP else position
+
+
+@inline
+def landings_at(grid: Grid, position: int, run: int, least: float) -> int:
+    """Return the directions in which a run that costs at least so much may land within the pace."""
+    landings = untried = (grid.leap_exits[position] >> LANDING_SHIFT) & (AXIS_STEPS if run == UP else 1 << run)
+    while untried:
+        landing, untried = lowest_bit(untried), untried & (untried - 1)
+        landings ^= int(least + grid.price[position + grid.offset[landing]] > with_tolerance(grid.pace)) << landing
+    return landings
 
 
 @inline
@@ -48,7 +64,7 @@ def unfold_leap(grid: Grid, work: Work, origin: int, via: int) -> int:
     here, odd, _ = split(grid, origin)
     for step in range(count):
         here += grid.offset[run]
-        place = _in_air(grid, run, here)
+        place = in_air(grid, run, here)
         price = step_length(grid, run, odd) * grid.leap_price[place]
         odd ^= grid.flips[run]
         set_step(work, step, state_of(grid, here, odd, 0), price, grid.leap_notes[place] | MIDWAY | AIRBORNE)
@@ -70,25 +86,33 @@ def _add_leap(grid: Grid, work: Work, origin: int, via: int, backward: bool) -> 
 
 
 @inline
-def add_leaps_from(grid: Grid, work: Work, ask: Ask, state: int) -> None:
-    origin = cell_in(grid, state)
-    runs = grid.leap_exits[origin] & RUNS if grid.flags[origin] & TAKEOFF else 0
+def takeoffs_of(grid: Grid, state: int) -> int:
+    return 0 if FLAT or not len(grid.takeoffs) else grid.takeoffs[cell_in(grid, state)]
+
+
+@inline
+def add_leaps_from(grid: Grid, work: Work, ask: Ask, state: int, takeoffs: int) -> None:
+    """List the leaps along the runs of a state's `takeoffs`, or of a part of them."""
+    origin, is_simple = cell_in(grid, state), grid.steps_are_equal and not len(grid.danger)
+    runs = (takeoffs | takeoffs >> 8) & LEVEL_STEPS | takeoffs >> OTHER_LEAPS
     while runs:
-        run = take_off = UP if lowest_bit(runs) == RUN_UP else lowest_bit(runs)
+        run = take_off = run_of(lowest_bit(runs))
         runs &= runs - 1
         here, count, least = origin, 0, 0.0
-        while _may_run(grid, here, run):
+        while may_run(grid, here, run):
             here += grid.offset[run]
             count += 1
-            least += grid.leap_price[_in_air(grid, run, here)]
+            least += grid.leap_price[in_air(grid, run, here)]
             if not _may_leap_on(grid, work, ask, here, count, least):
                 break
             run = straight_on(grid, here, run)
-            landings = (grid.leap_exits[here] >> LANDING_SHIFT) & (AXIS_STEPS if run == UP else 1 << run)
+            landings = landings_at(grid, here, run, least)
             while landings:
-                landing = lowest_bit(landings)
-                if least + grid.price[here + grid.offset[landing]] <= with_tolerance(grid.pace):  # most fail this
-                    _add_leap(grid, work, state, _via(take_off, count, landing), False)
+                via, end = _via(take_off, count, lowest_bit(landings)), here + grid.offset[lowest_bit(landings)]
+                if is_simple:
+                    add_hop(work, end, via, least + grid.price[end], 0.0)
+                else:
+                    _add_leap(grid, work, state, via, False)
                 landings &= landings - 1
 
 
@@ -102,9 +126,9 @@ def add_leaps_to(grid: Grid, work: Work, ask: Ask, state: int) -> None:
         for upward in range(2 if landing >= NORTH and grid.levels > 1 else 1):
             run = UP if upward else straight_on(grid, last, landing ^ 1) ^ 1
             here, count, least = last, 0, 0.0
-            while _may_run(grid, here - grid.offset[run], run):
+            while may_run(grid, here - grid.offset[run], run):
                 count += 1
-                least += grid.leap_price[_in_air(grid, run, here)]
+                least += grid.leap_price[in_air(grid, run, here)]
                 if not _may_leap_on(grid, work, ask, here, count, least):
                     break
                 here -= grid.offset[run]

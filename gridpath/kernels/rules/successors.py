@@ -4,6 +4,7 @@ from ...compiler.bits import lowest_bit
 from ...compiler.jit import helper, inline
 from ..ask import Ask
 from ..geometry.cells import step_length
+from ..geometry.directions import UP
 from ..geometry.states import body_of, cell_in, danger_of, split, state_of
 from ..geometry.trials import promising_squeezes
 from ..grid import DROP, INF, IRREGULAR, LINK, TELEPORT_MODE, Grid, note_at
@@ -28,7 +29,7 @@ from .hops import (
     steps_from,
     take_step,
 )
-from .leaps import RUNS, add_leaps_from, add_leaps_to, unfold_leap
+from .leaps import add_leaps_from, add_leaps_to, takeoffs_of, unfold_leap
 from .squeezing import add_squeezes, squeezes_of, unfold_squeeze
 
 
@@ -49,7 +50,7 @@ def list_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> N
 @inline
 def add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
     """Most states have none, and that is told without a call."""
-    _add_special_hops(grid, work, ask, state, squeezes_of(grid, state, backward), backward)
+    add_some_hops(grid, work, ask, state, squeezes_of(grid, state, backward), takeoffs_of(grid, state), backward)
 
 
 @inline
@@ -58,11 +59,12 @@ def add_promising_hops(grid: Grid, work: Work, ask: Ask, state: int, backward: b
     squeezes = squeezes_of(grid, state, backward)
     if not FLAT and 0 < squeezes < IRREGULAR:
         squeezes = promising_squeezes(grid, work.states.weight, state, squeezes, backward, ties_too)
-    _add_special_hops(grid, work, ask, state, squeezes, backward)
+    add_some_hops(grid, work, ask, state, squeezes, takeoffs_of(grid, state), backward)
 
 
 @inline
-def _add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, squeezes: int, backward: bool) -> None:
+def add_some_hops(grid: Grid, work: Work, ask: Ask, state: int, squeezes: int, takeoffs: int, backward: bool) -> None:
+    """Of a state's squeezes, and of its leaps forward, only those of two masks are listed."""
     if not BARE and grid.has_special:
         if not FLAT:
             add_squeezes(grid, work, state, squeezes, backward)
@@ -73,21 +75,21 @@ def _add_special_hops(grid: Grid, work: Work, ask: Ask, state: int, squeezes: in
                 _add_edges(grid, work, ask, state, backward)
         elif (
             has_edges
-            or grid.descend_cost < INF
-            or (len(grid.leap_exits) and (backward or grid.leap_exits[cell] & RUNS))
+            or (grid.descend_cost < INF and (backward or cell >= grid.offset[UP]))
+            or (len(grid.leap_exits) if backward else takeoffs)
         ):
-            _add_every_kind(grid, work, ask, state, backward)
+            _add_every_kind(grid, work, ask, state, takeoffs, backward)
 
 
 @helper
-def _add_every_kind(grid: Grid, work: Work, ask: Ask, state: int, backward: bool) -> None:
+def _add_every_kind(grid: Grid, work: Work, ask: Ask, state: int, takeoffs: int, backward: bool) -> None:
     if not split(grid, state)[2]:
         if grid.has_edges:
             _add_edges(grid, work, ask, state, backward)
         if len(grid.leap_exits) and backward:
             add_leaps_to(grid, work, ask, state)
-        elif len(grid.leap_exits):
-            add_leaps_from(grid, work, ask, state)
+        else:
+            add_leaps_from(grid, work, ask, state, takeoffs)
     if grid.descend_cost < INF:
         add_descents(grid, work, ask, state, backward)
 

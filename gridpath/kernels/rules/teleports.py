@@ -12,13 +12,19 @@ from .budget import with_tolerance
 from .crowd import occupants, resting_body
 
 ARRIVES, OUT_OF_RANGE, BLOCKED, OUT_OF_SIGHT, OCCUPIED = range(5)
+SHORT_RANGE = 6  # cells: within so few, it is quicker to look at each than to cast shadows
+
+
+@inline
+def teleport_reach(grid: Grid, ask: Ask) -> int:
+    """Return how many cells a teleport may cross along an axis."""
+    return int(min(with_tolerance(ask.teleports.range), grid.cells))
 
 
 @inline
 def list_teleport_candidates(grid: Grid, work: Work, ask: Ask, cell: int) -> None:
     """Put in `work.light` every cell that a teleport from this one, or to it, might join it to."""
-    reach = int(min(with_tolerance(ask.teleports.range), grid.cells))
-    list_surroundings(grid, work.meter, work.light, cell, reach, ask.teleports.needs_sight)
+    list_surroundings(grid, work.meter, work.light, cell, teleport_reach(grid, ask), ask.teleports.needs_sight)
 
 
 @inline

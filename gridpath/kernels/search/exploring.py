@@ -9,14 +9,14 @@ from ..rules.crowd import is_blocked
 from ..rules.hops import take_step
 from ..rules.squeezing import corner_count, is_stance
 from ..status import MOST_EFFORT, PAUSED, RESTART, TOO_MUCH_EFFORT
-from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE
+from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, HOPPING, LABELLED, LARGE
 from ..work import Work
 from .best_first import begin, clean, search, seed
 from .chunks.hops import seed_chunks
 from .chunks.loop import search_chunks
 from .chunks.planes import begin_chunks, end_chunks
 from .enclosure import is_shut_in
-from .flood import begin_flood, pour, spread_flood
+from .flood.loop import begin_flood, pour, spread_flood
 from .labels import begin_labels, end_labels, search_labels, seed_label
 from .trips import EFFORT_PER_EXPANSION, SLICE, effort_so_far
 
@@ -74,7 +74,7 @@ def _begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> Non
     if CHUNKED:
         begin_chunks(grid, work, ask, bound)
     elif FLOODING:
-        begin_flood(work)
+        begin_flood(work, ask)
     elif LABELLED:
         begin_labels(work, ask, bound)
     else:
@@ -93,6 +93,8 @@ def _begin(grid: Grid, work: Work, ask: Ask, bound: float, careful: bool) -> Non
 def _go_on(grid: Grid, work: Work, ask: Ask) -> int:
     if CHUNKED:
         return search_chunks(grid, work, ask)
+    if HOPPING:
+        return spread_flood(grid, work, ask, work.trip.start != FROM_SEEDS)
     if FLOODING:
         if work.trip.start == FROM_SEEDS:  # each case is compiled by itself
             return spread_flood(grid, work, ask, False)

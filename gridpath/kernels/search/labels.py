@@ -17,7 +17,7 @@ from ..rules.crowd import is_blocked, may_end
 from ..rules.hops import BY_RESTING, BY_TELEPORT, step_via, take_step
 from ..rules.stops import is_stop
 from ..rules.successors import add_special_hops
-from ..rules.teleports import list_teleport_candidates, teleport_obstacle
+from ..rules.teleports import SHORT_RANGE, list_teleport_candidates, teleport_obstacle, teleport_reach
 from ..rules.ties import Rank, hitches_of, is_better
 from ..status import FULL_LABELS, NEEDS_COARSER_BANDS, NEEDS_LABELS, PAUSED
 from ..switches import AIMED
@@ -32,7 +32,6 @@ from .trips import is_due_to_pause
 
 _PATIENT = 1 - 1e-6  # makes keys rise along every step, so that ties are settled in order
 _MOST_MOVES_A_HAZARD = 1 << 10
-_SHORT_RANGE = 6  # cells
 _TINY = 1e-300
 _EXPANSIONS_A_LABEL = 4  # on the meter
 
@@ -163,9 +162,9 @@ def _is_worth_a_draft(work: Work, ask: Ask, parent: int, state: int, via: int, c
 
 @inline
 def _list_landings(grid: Grid, work: Work, ask: Ask, parent: int, origin: int, layer: int) -> None:
-    """List the cells that a teleport might improve. Near by they are few, and it is quicker to look at each."""
-    labels, light, reach = work.labels, work.light, int(min(with_tolerance(ask.teleports.range), grid.cells))
-    if reach > _SHORT_RANGE:
+    """List the cells that a teleport might improve."""
+    labels, light, reach = work.labels, work.light, teleport_reach(grid, ask)
+    if reach > SHORT_RANGE:
         list_teleport_candidates(grid, work, ask, origin)
         return
     weight, box, count = labels.weight[parent] + ask.teleports.cost, window(grid, origin, reach, reach, reach), 0

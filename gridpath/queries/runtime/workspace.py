@@ -15,7 +15,7 @@ from ...kernels.grid import Box, Grid
 from ...kernels.output.records import RECORD
 from ...kernels.search.best_first import LANES
 from ...kernels.search.chunks.planes import new_chunks
-from ...kernels.search.flood import BUCKETS
+from ...kernels.search.flood.entries import most_entries, new_flood
 from ...kernels.search.heap import new_piles
 from ...kernels.search.queue import new_queue
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
@@ -50,18 +50,13 @@ class Workspace:
                 danger=np.empty(states),
                 hitches=np.empty(states, np.int64),
                 held=np.empty(states),
-                touched=_ints(states + 1),
+                touched=_ints(most_entries(states)),
                 expanding=_ints(LANES),
             ),
             queue=new_queue(1 << 13),
             labels=parts.Labels(),
             chunks=new_chunks(rows, cols, states),
-            flood=parts.Flood(
-                seen=np.zeros(states + 3 * cols + 4, np.uint8),
-                buckets=np.full(BUCKETS, -1, np.int32),
-                older=_ints(states + 1),
-                gathering=_ints(LANES),
-            ),
+            flood=new_flood(levels, cols, states),
             enclosure=parts.Enclosure(inside=np.zeros(cells, np.uint8), cells=_ints(cells + 1)),
             light=parts.Light(
                 cells=_ints(cells + 4 * (rows + cols) + 1), low=_lines(rows, cols), high=_lines(rows, cols)
