@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numba
 
 from . import cache, public
-from .bundle import check_kind, numba_type
+from .bundle import as_interpreted, check_kind, numba_type
 from .keys import digest, toolchain_key
 from .locking import exclusively
 from .settings import INTERPRETED, PUBLIC_NUMBA_ONLY, STRICT
@@ -90,7 +90,7 @@ def _build(variant: Variant, backend: Backend) -> bool:
 
 
 def _keep(variant: Variant, compiled: Any) -> bool:
-    _entry_points[variant] = _checking(compiled, variant) if STRICT else compiled
+    _entry_points[variant] = _checking(compiled, variant) if STRICT or INTERPRETED else compiled
     return True
 
 
@@ -101,7 +101,7 @@ def _checking(compiled: Any, variant: Variant) -> Callable[..., Any]:
     def checked(*arguments: Any) -> Any:
         for argument, parameter in zip(arguments, parameters, strict=False):
             check_kind(argument, *parameter)
-        return compiled(*arguments)
+        return compiled(*(map(as_interpreted, arguments, _parameters(variant).values()) if INTERPRETED else arguments))
 
     return checked
 

@@ -76,9 +76,22 @@ typeof_impl.register(Bundle)(lambda value, _: numba_type(type(value)))
 
 
 def check_kind(value: Any, annotation: Any, taker: str) -> None:
-    """Raise `TypeError` if the annotation is a kind of bundle and the value is not one of that kind."""
+    """Raise `TypeError` for another kind of bundle than the annotation's, or for an array of other items."""
+    if isinstance(value, np.ndarray) and (item := _item_of(annotation)) and value.dtype != item:
+        raise TypeError(f"{taker} takes an array of {np.dtype(item)}, not {value.dtype}")
     if isinstance(annotation, type) and issubclass(annotation, Bundle) and not isinstance(value, annotation):
         raise TypeError(f"{taker} takes a {annotation.__name__}, not a {type(value).__name__}")
+
+
+def as_interpreted(value: Any, annotation: Any) -> Any:
+    """Return a kernel's argument as it has to be when the JIT is off."""
+    return np.frombuffer(value, item).view(_Widening) if (item := _item_of(annotation)) else value
+
+
+def _item_of(annotation: Any) -> Any:
+    """Return the dtype of a plane, or None for anything else."""
+    item = get_args(annotation)[1] if get_origin(annotation) is Annotated else None
+    return None if get_origin(item) else item
 
 
 def bundle(cls: type[B]) -> type[B]:

@@ -20,7 +20,7 @@ from .settings import CHECKS_BOUNDS
 FIELDS: dict[str, dict[str, tuple[int, Any]]] = {}  # by a bundle type's name: {field: (byte offset, Numba type)}
 ADDRESS = ir.IntType(8).as_pointer()
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_PY_BUFFER = ir.ArrayType(ADDRESS, 11)  # room for a Py_buffer, whose first member is the address
+_PY_BUFFER = ir.ArrayType(ADDRESS, 11)  # room for a Py_buffer, whose first member is the address, and third the size
 
 
 class BundleType(types.Type):
@@ -53,15 +53,21 @@ def call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
 
 
 @unbox(BundleType)
-def _unbox_bundle(_: Any, obj: Any, c: Any) -> Any:
+@unbox(PlaneType)
+def _unbox_buffer(kind: Any, obj: Any, c: Any) -> Any:
     builder = c.builder
     with builder.goto_entry_block():
         view = builder.bitcast(builder.alloca(_PY_BUFFER), ADDRESS.as_pointer())
     failed = builder.icmp_signed("!=", call(builder, "PyObject_GetBuffer", _I32, obj, view, _I32(0)), _I32(0))
-    address = builder.load(view)
+    value = builder.load(view)
+    if isinstance(kind, PlaneType):
+        plane = ir.Constant(c.context.get_value_type(kind), ir.Undefined)
+        size = builder.ptrtoint(builder.load(builder.gep(view, [_I32(2)])), _I64)
+        plane = builder.insert_value(plane, builder.udiv(size, _I64(kind.stored.bitwidth // 8)), 1)
+        value = builder.insert_value(plane, builder.bitcast(value, plane.type.elements[0]), 0)
     with builder.if_then(builder.not_(failed), likely=True):
         call(builder, "PyBuffer_Release", ir.VoidType(), view)
-    return NativeValue(address, is_error=failed)
+    return NativeValue(value, is_error=failed)
 
 
 def _field(context: Any, builder: Any, owner: BundleType, address: Any, name: str) -> tuple[Any, Any]:

@@ -12,9 +12,10 @@
     run(work, 3)                 # compiles on first use, with every switch off
     run.variant(AIMED)(work, 3)
 
-A kernel's parameters are bundles, ints, floats and bools, as its annotations say. Kernels release the GIL and allocate
-nothing. Helpers and switches must be named directly, not through their module. Besides them, a kernel may use numbers,
-tuples, `range`, `math` and the builtins for numbers. Anything else is slow to compile, and fails the tests.
+A kernel's parameters are bundles, planes, ints, floats and bools, as its annotations say; any contiguous buffer serves
+as a plane. Kernels release the GIL and allocate nothing. Helpers and switches must be named directly, not through their
+module. Besides them, a kernel may use numbers, tuples, `range`, `math` and the builtins for numbers. Anything else is
+slow to compile, and fails the tests.
 """
 
 import operator

@@ -8,7 +8,7 @@ from ..kernels.status import NEEDS_SEARCH, PAUSED
 from ..kernels.switches import WHOLE
 from .places import read_place
 from .results.route import Route
-from .routing import has_failed_at_length, search
+from .routing import has_failed_at_length, try_strategies
 from .runtime.engine import Engine
 from .runtime.session import Session
 from .strategies import route_strategies, scope_of
@@ -19,7 +19,7 @@ _RECORD_BYTES, _INF = RECORD.itemsize, math.inf
 def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
     """Signing in is most of a short query's time, so this is `Engine.answer` pared down.
 
-    A session's `shortcut` is the first strategy for such a route, good while the questions and the shelf are the same.
+    A session's `shortcut` has the first strategies for such a route, good while its questions and the shelf stand.
     """
     wanted = engine.ground.version + engine.roster.version + engine.own_danger.version
     if engine.seen < wanted:
@@ -30,9 +30,8 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
         session = None  # answering here would put this error into the traceback of any other
     if session is None:
         return engine.answer(_note_shortcut, start, goal)
-    found = None
     with session.lock:
-        asks, version, kernel, grid, ask, rows, cols, slots, spaces, fallback = session.shortcut
+        asks, version, attempts, grid, rows, cols, slots, spaces = session.shortcut
         if engine.seen >= wanted and asks is engine.asks and version == engine.shelf.version and spaces:
             origin = target = None
             if type(start) is tuple and len(start) == 2:
@@ -52,42 +51,38 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
                     space = spaces.pop()
                 except IndexError:  # another thread was quicker
                     space = engine.pool.take()
-                space.start[0], space.goal[0], space.budget[0] = origin, target, _INF
-                while (done := kernel(grid, space.work, ask, space.one, 0, 1)) == PAUSED:
-                    pass
-                records = space.outcome[0] if done == 1 else done
-                if records == NEEDS_SEARCH and fallback:
-                    while (done := fallback[0].compiled(grid, space.work, fallback[1], space.one, 0, 1)) == PAUSED:
+                space.start[0], space.goal[0] = origin, target
+                for strategy, ask, tried in attempts:
+                    while (done := strategy.compiled(grid, space.work, ask, space.unlimited, 0, 1)) == PAUSED:
                         pass
-                    records = space.outcome[0] if done == 1 else done
-                if records > 0:
-                    found = Route(space.records[: records * _RECORD_BYTES].tobytes(), engine.setting)
-                is_answered = records > 0 or (not records and not has_failed_at_length(space.work))
-                spaces.append(space)
-                if is_answered:
-                    engine.idle.append(session)
-                    return found
+                    outcome = space.outcome[0]
+                    if done != 1:  # it needs more room, which `Session.run` will make
+                        outcome, tried = NEEDS_SEARCH, tried[:-1]
+                        break
+                    if outcome > 0 or not (outcome or has_failed_at_length(space.work)):
+                        records = space.records[: outcome * _RECORD_BYTES].tobytes()
+                        spaces.append(space)
+                        engine.idle.append(session)
+                        return Route(records, engine.setting) if outcome else None
+                    if outcome != NEEDS_SEARCH:
+                        break
+                rest = asks.travelling, origin, target, _INF, tried, outcome
+                return session.serve(engine, space, try_strategies, rest)
     engine.idle.append(session)
     return engine.answer(_note_shortcut, start, goal)
 
 
 def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
     engine, asks, grid = session.engine, session.asks, session.grid
-    strategies = route_strategies(session, asks.travelling, scope_of(session, asks.travelling))
-    strategy, ask = next(strategies)
-    rows, slots = grid.rows if len(engine.shape) == 2 else 0, asks.crowd.slots if asks.crowd else {}
-    session.shortcut = (
-        asks,
-        engine.shelf.version,
-        strategy.compiled,
-        grid,
-        ask,
-        rows,
-        grid.cols,
-        slots,
-        engine.pool.idle,
-        # Paths by hubs are often blocked, and whole numbers may overflow or meet an edge that is none.
-        next(strategies) if strategy.name == "hubs" or WHOLE in strategy.more else None,
-    )
     origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
-    return search(session, asks.travelling, origin, target, _INF)
+    if session.shortcut[:2] != (asks, engine.shelf.version):
+        strategies = route_strategies(session, asks.travelling, scope_of(session, asks.travelling))
+        first, ask = next(strategies)
+        attempts: list[Any] = [(first, ask, (first,))]
+        # Paths by hubs are often blocked, and whole numbers may overflow or meet an edge that is none.
+        if first.name == "hubs" or WHOLE in first.more:
+            second, ask = next(strategies)
+            attempts.append((second, ask, (first, second)))
+        rows, slots = grid.rows if len(engine.shape) == 2 else 0, asks.crowd.slots if asks.crowd else {}
+        session.shortcut = asks, engine.shelf.version, attempts, grid, rows, grid.cols, slots, engine.pool.idle
+    return try_strategies(session, asks.travelling, origin, target, _INF)

@@ -9,20 +9,18 @@ from ..model import InvalidValueError, checking, planes
 from .places import cell_at, cells_at, read_place, read_places
 from .results.area import Area, Areas, Listing, Terms
 from .runtime.batches import check_result_size, run_batch
+from .runtime.lending import MOST_COPIED
 from .runtime.session import Session
 from .runtime.snapshots import WorldSnapshot
 from .spreading import area_strategy, list_areas
 from .terms import ENDLESS_MOVES, check_budget, continued, in_moves, stopping_at
-
-_FEW_CELLS = 1 << 17  # so many stay in cache until they are copied out. More are found in the result's own arrays
-_MANY_CELLS = 1 << 23
 
 
 def reach(session: Session, snapshot: WorldSnapshot, start: Any, budget: Any, moves: Any, stop: Any, *leg: Any) -> Area:
     origin, budget = read_place(session, start, "The start"), check_budget(budget, session.engine.mover.pace)
     ask, terms = _read_terms(session, snapshot, continued(session, session.asks.travelling, *leg), moves, stop)
     _, ask = list_areas(session, *area_strategy(session, ask, budget, False), session.trip(origin, 0, budget), 0, 1)
-    return Area(terms, origin, cell_at(session, origin), budget, _take_found(session, ask, False))
+    return Area(terms, origin, cell_at(session, origin), budget, _take_found(session, ask))
 
 
 def reach_many(
@@ -33,22 +31,17 @@ def reach_many(
     budgets = _check_budgets(budget, count, session.engine.mover.pace)
     ask, terms = _read_terms(session, snapshot, session.asks.travelling, moves, stop)
     strategy, ask = area_strategy(session, ask, float(budgets.max(initial=0)), 256 * count > session.grid.cells)
-    batch, sizes, cells, areas = Batch(starts=origins, budgets=budgets), np.zeros(count, np.int32), 0, 0
+    batch, sizes, cells = Batch(starts=origins, budgets=budgets), np.zeros(count, np.int32), 0
     parts: dict[int, Listing] = {}
 
     def job(own: Session, first: int, last: int) -> int:
-        nonlocal cells, areas
-        if len(own.work.found.cell) < _FEW_CELLS:
-            own.space.reserve_found(_FEW_CELLS)
-        kept, expected = own.work.found, min(int(1.1 * (last - first) * cells / max(areas, 1)), _MANY_CELLS)
-        if is_handed_over := expected > _FEW_CELLS:
-            own.space.reserve_found(expected)
+        nonlocal cells
+        if len(own.work.found.cell) < MOST_COPIED:
+            own.space.reserve_found(MOST_COPIED)
         done, served = list_areas(own, strategy, ask, batch, first, last)
-        cells, areas = cells + own.work.found.count, areas + done - first
+        cells += own.work.found.count
         check_result_size(cells)
-        sizes[first:done], parts[first] = own.work.outcomes[: done - first], _take_found(own, served, is_handed_over)
-        if is_handed_over:
-            own.work.found = kept
+        sizes[first:done], parts[first] = own.work.outcomes[: done - first], _take_found(own, served)
         return done
 
     run_batch(session, count, workers, job)
@@ -64,13 +57,13 @@ def _read_terms(session: Session, snapshot: WorldSnapshot, ask: Ask, moves: Any,
     )
 
 
-def _take_found(session: Session, ask: Ask, is_handed_over: bool) -> Listing:
-    found = session.work.found
-    copy = not is_handed_over or 4 * found.count < 3 * len(found.cell)
-    cells, costs = np.array(found.cell[: found.count], copy=copy), np.array(found.value[: found.count], copy=copy)
+def _take_found(session: Session, ask: Ask) -> Listing:
+    found, copies = session.work.found, session.engine.pool.lender.copies
+    costs, cells = found.value[: found.count], found.cell[: found.count]
     if ask.moves.most == 1:
+        costs, cells = copies(costs, cells)
         return Listing(cells, costs)
-    moves = np.array(found.moves[: found.count], copy=copy)
+    costs, cells, moves = copies(costs, cells, found.moves[: found.count])
     return Listing(cells, costs, moves, ask.breath.band_width > 0 == ask.breath.most_labels)
 
 

@@ -30,12 +30,12 @@ _INF = math.inf
 def search(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
     """Return the best route between two places, for the question as it stands."""
     if ask.goal.kind != AT_MARKS:
-        return _try_strategies(session, ask, start, goal, budget)
+        return try_strategies(session, ask, start, goal, budget)
     marks, exact, ranged = session.work.goal_marks, ask.goal.exact, ask.goal.ranged
     try:
         marks[exact] = EXACT_MARK
         marks[ranged] |= RANGED_MARK
-        return _try_strategies(session, ask, start, start, budget)
+        return try_strategies(session, ask, start, start, budget)
     finally:
         marks[exact] = marks[ranged] = 0
 
@@ -47,12 +47,26 @@ def _attempt(session: Session, strategy: Strategy, ask: Ask, start: int, goal: i
     return session.space.outcome[0]  # type: ignore[no-any-return,unused-ignore]
 
 
-def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: float) -> Route | None:
+def try_strategies(
+    session: Session,
+    ask: Ask,
+    start: int,
+    goal: int,
+    budget: float,
+    tried: tuple[Strategy, ...] = (),
+    outcome: int = NEEDS_SEARCH,
+) -> Route | None:
+    """It can go on from some that have been `tried` in this workspace, the last of them with this `outcome`."""
     scope = scope_of(session, ask)
     while True:
-        for strategy, asked in route_strategies(session, ask, scope):
-            if (outcome := _attempt(session, strategy, asked, start, goal, budget)) != NEEDS_SEARCH:
-                break
+        if outcome != NEEDS_SEARCH:
+            strategy = tried[-1]
+        else:
+            for strategy, asked in route_strategies(session, ask, scope):
+                if strategy in tried:
+                    continue
+                if (outcome := _attempt(session, strategy, asked, start, goal, budget)) != NEEDS_SEARCH:
+                    break
         if outcome > 0:
             return session.written_route()
         if not session.check(outcome, start):
@@ -67,6 +81,7 @@ def _try_strategies(session: Session, ask: Ask, start: int, goal: int, budget: f
         else:
             assert ask.breath.is_waived or ask.breath.most_labels, "a search found a route that breaks a rule"
             ask = more_careful(session, ask, budget)
+        tried, outcome = (), NEEDS_SEARCH
 
 
 def _shed_danger(session: Session, last: Strategy, ask: Ask, start: int, goal: int) -> bool:

@@ -93,7 +93,7 @@ class Errand:
 
     def __init__(self, engine: Engine, job: Callable[[Session], Iterable[Any]], first_grant: float) -> None:
         self._session = session = RationedSession()
-        session.open(engine)
+        session.open(engine, engine.pool.take())
         session.granted = session.first_grant = first_grant
         self._thread: threading.Thread | None = threading.Thread(target=session.serve, args=(job,), daemon=True)
         weakref.finalize(self, session.call_off).atexit = False

@@ -4,7 +4,8 @@ import struct
 
 import numpy as np
 
-from ...compiler.jit import inline
+from ...compiler.bundle import Int32s, Int64s
+from ...compiler.jit import inline, kernel
 from ..work import Records
 
 # `cost` and `danger` are running totals of the move. `held` is the breath held, as a cost.
@@ -40,3 +41,17 @@ def put_record(records: Records, number: int, cell: tuple[int, int, int], note: 
 def restate_held(records: Records) -> None:
     """Bring the last record up to date with `records.held`."""
     records.floats[_FLOATS * (records.count - 1) + _HELD] = records.held
+
+
+@kernel
+def copy_cells(records: Int32s, cells: Int64s) -> None:
+    """Fill an array of a row for each record, with two columns or three. numpy takes twice as long over it."""
+    count = len(records) // _INTS
+    if len(cells) == 2 * count:
+        for number in range(count):
+            row = _INTS * number + _CELL + 1
+            cells[2 * number], cells[2 * number + 1] = records[row], records[row + 1]
+    else:
+        for number in range(count):
+            for axis in range(3):
+                cells[3 * number + axis] = records[_INTS * number + _CELL + axis]

@@ -20,6 +20,7 @@ from ...kernels.output.records import (
     SQUEEZED,
     SUBMERGED,
     TUMBLED,
+    copy_cells,
     read_record,
 )
 from ...kernels.rules.breath import held_after
@@ -35,7 +36,7 @@ from .lengths import length_of
 from .rolls import Foes, Roll, gather, move_numbers
 
 _SIZE, _CHECKED = RECORD.itemsize, DC_MASK << DC_SHIFT | TUMBLED
-_STRIDES, _INT32, _INT64 = (_SIZE, 4), np.dtype(np.int32), np.dtype(np.int64)
+_INT64 = np.dtype(np.int64)
 
 
 class Setting:
@@ -179,9 +180,9 @@ class Route(Sequence[Cell], Drawable):
     @property
     def cells(self) -> Indices:
         """The cells as an n × ndim array."""
-        axes = len(self._setting.shape)
-        view = np.ndarray((len(self._bytes) // _SIZE, axes), _INT32, self._bytes, _SIZE - 4 * axes, _STRIDES)
-        return view.astype(_INT64, "F")  # a column at a time is several times faster
+        cells = np.empty((len(self._bytes) // _SIZE, len(self._setting.shape)), _INT64)
+        copy_cells(self._bytes, cells)
+        return cells
 
     @property
     def cost(self) -> float:

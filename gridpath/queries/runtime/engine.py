@@ -11,7 +11,7 @@ from ...graph.graph import Graph
 from ...indexes.base import Changes, Index
 from ...kernels.geometry.boxes import boxes_around
 from ...kernels.grid import Box
-from ...model import InvalidTypeError, InvalidValueError, Mover, UnknownNameError, World
+from ...model import Mover, World
 from ...model.ground import Ground
 from ...model.guard import Guard
 from ...model.terrain import DANGER
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 NO_DANGER = Ground((1, 1), {})  # stands in for a finder's own danger until it has any
-BAD_ARGUMENTS = InvalidValueError, InvalidTypeError, UnknownNameError  # these leave a workspace as it was
 _CATCHING_UP = -1
 
 
@@ -63,17 +62,7 @@ class Engine:
                 session = self.idle_session()
                 with session.lock:
                     if self.seen >= wanted:
-                        session.open(self)
-                        try:
-                            result = query(session, *arguments)
-                        except BAD_ARGUMENTS:
-                            session.close()
-                            raise
-                        except BaseException:
-                            session.abandon()
-                            raise
-                        session.close()
-                        return result
+                        return session.serve(self, self.pool.take(), query, arguments)
                 self.idle.append(session)
             self.catch_up(wanted)
 
@@ -88,7 +77,7 @@ class Engine:
             session = self.idle_session()
             with session.lock:
                 if self.seen >= wanted:
-                    session.open(self)
+                    session.open(self, self.pool.take())
                     try:
                         yield session
                     except BaseException:
@@ -151,7 +140,7 @@ class Engine:
         """Lend one while catching up."""
         self._note_asks()
         session = self.idle_session()
-        session.open(self)
+        session.open(self, self.pool.take())
         yield session
         session.close()
 

@@ -1,4 +1,4 @@
-"""Blank planes that are used again, so that a question about a few cells need not fill a whole map."""
+"""Memory that is used again, so that a small question need not fill a whole map, nor a batch ask for new pages."""
 
 import weakref
 from collections import defaultdict, deque
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _MOST_KEPT = 4  # of each kind
+_FEWEST_COPIED, MOST_COPIED = 1 << 13, 1 << 19  # items
 
 
 class Lender:
@@ -37,3 +38,16 @@ class Lender:
         returned = self._returned[len(plane), plane.dtype.type]
         weakref.finalize(alias, returned.append, (plane, written)).atexit = False
         return alias
+
+    def copies(self, *arrays: NDArray[Any]) -> list[NDArray[Any]]:
+        """Copy arrays of one length, the widest first. Fresh pages would take longer than filling them does."""
+        count = len(arrays[0])
+        if not _FEWEST_COPIED <= count <= MOST_COPIED:
+            return [np.array(array) for array in arrays]
+        room = sum(array.itemsize for array in arrays) << (count - 1).bit_length()
+        block, copies = self.lend(self.take(room, np.ubyte), slice(0)), []  # only copies use bytes, so it stays unwiped
+        for array in arrays:
+            copy, block = block[: array.nbytes].view(array.dtype), block[array.nbytes :]
+            copy[:] = array
+            copies.append(copy)
+        return copies

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,19 +19,22 @@ from ...kernels.entry.creatures import add_stake
 from ...kernels.output.records import RECORD
 from ...kernels.rules.crowd import UNLIKE
 from ...kernels.status import MOST_EFFORT, PAUSED, TOO_LONG_A_LEAP, TOO_MUCH_EFFORT, WRONG_CREATURE
-from ...model import InvalidValueError, LimitError
+from ...model import InvalidTypeError, InvalidValueError, LimitError, UnknownNameError
 from ...model.cells import cell_of
 from ...model.limits import MAX_LEAP_CELLS
 from ..results.route import Route
 from .asks import BARE_ASK
+from .workspace import Workspace
 
 if TYPE_CHECKING:
     from .engine import Engine
 
+T = TypeVar("T")
 Int32s = NDArray[np.int32]
 Floats = NDArray[np.float64]
 NO_CELLS: Int32s = np.zeros(0, np.int32)
 Stake = tuple[int, int, int]  # a block's anchor and span, and what to add to its cells' counts
+_BAD_ARGUMENTS = InvalidValueError, InvalidTypeError, UnknownNameError  # these leave a workspace as it was
 
 
 class Cancelled(Exception):
@@ -59,13 +62,26 @@ class Session:
         self.lock = new_lock()
         self.cancel: threading.Event | None = None
         self.watcher: Callable[[Any], None] | None = None  # is told the strategy of each search for a route
-        self.shortcut: Any = (None,) * 10  # see `quick_route`
+        self.shortcut: Any = (None,) * 8  # see `quick_route`
         self._views: dict[type[Index], tuple[Index, Bundle]] = {}
 
-    def open(self, engine: "Engine") -> None:
+    def open(self, engine: "Engine", space: Workspace) -> None:
         self.engine, self.asks, self.grid, self.uses_indexes = engine, engine.asks, engine.graph.grid, True
-        self.space = engine.pool.take()
-        self.work = self.space.work
+        self.space, self.work = space, space.work
+
+    def serve(self, engine: "Engine", space: Workspace, query: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        """Return `query(self, *arguments)`, open for just that long. The caller holds the lock."""
+        self.open(engine, space)
+        try:
+            result = query(self, *arguments)
+        except _BAD_ARGUMENTS:
+            self.close()
+            raise
+        except BaseException:
+            self.abandon()
+            raise
+        self.close()
+        return result
 
     def close(self) -> None:
         self.engine.pool.give_back(self.space)
@@ -82,7 +98,7 @@ class Session:
     def helper(self) -> Iterator["Session"]:
         """Lend a session with a workspace of its own, which this one's lock covers."""
         twin = self.engine.idle_session()
-        twin.open(self.engine)
+        twin.open(self.engine, self.engine.pool.take())
         twin.asks, twin.uses_indexes = self.asks, self.uses_indexes
         try:
             yield twin

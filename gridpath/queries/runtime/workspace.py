@@ -32,7 +32,7 @@ _MOST_SPARE_STATES = 1 << 20
 class Workspace:
     """Most planes are written only where a search goes, and their other pages take no memory."""
 
-    __slots__ = ("budget", "goal", "is_bloated", "one", "outcome", "records", "size", "start", "work")
+    __slots__ = ("budget", "goal", "is_bloated", "one", "outcome", "records", "size", "start", "unlimited", "work")
 
     def __init__(self, size: Size) -> None:
         levels, rows, cols, layers = self.size = size
@@ -73,6 +73,7 @@ class Workspace:
             goal_marks=np.zeros(cells, np.uint8),
         )
         self.one = Batch(starts=_ints(1), goals=_ints(1), budgets=np.empty(1))
+        self.unlimited = self.one.but(budgets=np.full(1, np.inf))
         # An item of a memoryview is set or read in half the time of an array's.
         self.start, self.goal, self.budget = self.one.starts.data, self.one.goals.data, self.one.budgets.data
         self.outcome = self.work.outcomes.data
