@@ -16,7 +16,7 @@ from llvmlite import binding
 
 # The modules that decide what machine code a kernel becomes.
 _GENERATORS = (
-    "bits", "bundle", "bundle_types", "intrinsics", "lanes", "sources", "public", "vectors",
+    "bits", "bundle", "bundle_types", "intrinsics", "lanes", "sources", "public", "strips", "vectors",
     "chunks.cells", "chunks.keys", "chunks.settling",
     "lean.builtins", "lean.contexts", "lean.functions", "lean.linking", "lean.lowering", "lean.optimising",
 )  # fmt: skip

@@ -9,6 +9,7 @@ CHUNKED = Switch("chunked")  # with FLAT: the chunk loop
 WHOLE = Switch("whole")  # with CHUNKED: it counts in whole units
 FLOODING = Switch("flooding")  # the flood loop
 LARGE = Switch("large")  # with FLOODING: it floods the stances of a large mover on one level
+SWATCHED = Switch("swatched")  # with FLAT: the swatch loop
 LABELLED = Switch("labelled")  # the label loop
 SKIPPING = Switch("skipping")  # an index lists the hops, which may be many steps long
 LEADING = Switch("leading")  # an index knows a path that the search should try first

@@ -173,6 +173,19 @@ class Chunks(Bundle):
 
 
 @bundle
+class Swatch(Bundle):
+    """`search.swatch`. The planes are by its own cells, row after row."""
+
+    corner: int  # the first of those, as an index into the map that may lie off it
+    width: int
+    masks: Bytes
+    prices: Bytes
+    occupied: Bytes
+    values: Bytes
+    spare: Bytes
+
+
+@bundle
 class Enclosure(Bundle):
     """`search.enclosure`: the cells from which the goal can be reached, if the start is not among them."""
 
@@ -275,6 +288,7 @@ class Work(Bundle):
     labels: Labels
     chunks: Chunks
     flood: Flood
+    swatch: Swatch
     enclosure: Enclosure
     light: Light
     hops: Hops

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernels.ask import Seeds
-from ..kernels.entry.creatures import Amounts, add_dangers
+from ..kernels.entry.creatures import add_dangers
 from ..kernels.geometry.boxes import cells_in, grow, hull, indices_within, within
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.crowd import ALLY, FOE, LIKE_SHARER
@@ -104,7 +104,7 @@ def away_from(session: Session, field: Slopes, factor: float) -> Slopes:
     cells, distances = _distances_from_goals(session, field, limit)
     values = np.minimum(distances, field.limit) * -factor + 0.0
     if ask.caution:
-        add_dangers(grid, Seeds(cells=cells), Amounts(each=values), ask.caution)
+        add_dangers(grid, Seeds(cells=cells), values, ask.caution)
     _check_values(values)
     endings = plane_of(session.engine.pool.lender, grid.cells, cells, values)
     highest = math.inf if limit == math.inf else float(values.max(initial=0.0))

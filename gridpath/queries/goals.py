@@ -19,7 +19,7 @@ from ..kernels.ask import (
     Goal,
     Seeds,
 )
-from ..kernels.entry.creatures import Answers, check_resting_places
+from ..kernels.entry.creatures import check_resting_places
 from ..kernels.entry.ranges import find_places_in_range
 from ..kernels.rules.budget import most_covered_by
 from ..model import InvalidValueError, Rules, checking, layouts, ranges
@@ -139,6 +139,6 @@ def resting_places(session: Session, ask: Ask, cells: Int32s, origin: int = -1) 
     if regions := session.index(Regions):
         ask = ask.but(regions=regions.view())
     check_resting_places.variant(*Regions.switches)(
-        session.grid, session.work, ask, Batch(starts=cells), Answers(each=answers), origin
+        session.grid, session.work, ask, Batch(starts=cells), answers, origin
     )
     return cells[answers > 0]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..kernels.ask import NOBODY, Batch
-from ..kernels.entry.creatures import Answers, identify_movers
+from ..kernels.entry.creatures import identify_movers
 from ..kernels.status import WRONG_CREATURE
 from ..model import InvalidValueError, checking, planes
 from ..model.cells import index_of, indices_of
@@ -88,16 +88,16 @@ def cell_at(session: Session, place: int) -> int:
 
 
 def cells_at(session: Session, places: Int32s) -> Int32s:
-    if session.crowd is None:
+    if session.crowd is None or not np.count_nonzero(are_named := places < 0):
         return places
-    return np.where(places < 0, np.asarray(session.crowd.planes.anchor)[(~places).clip(0)], places)
+    return np.where(are_named, np.asarray(session.crowd.planes.anchor).take(~places, mode="clip"), places)
 
 
 def identify(session: Session, starts: Int32s) -> Int32s:
     """Return the slot of the creature that is the mover at each start, or NOBODY. Raise if another stands there."""
     slots = np.full(len(starts), NOBODY, np.int32)
     if session.crowd is not None:
-        identify_movers(session.asks.walking, Batch(starts=starts), Answers(each=slots))
+        identify_movers(session.asks.walking, Batch(starts=starts), slots)
         if slots.min(initial=0) == WRONG_CREATURE:
             session.check(WRONG_CREATURE, int(starts[slots.argmin()]))
     return slots

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernels.ask import AT_MARKS, Ask, Guide
-from ..kernels.entry.creatures import Answers
 from ..kernels.entry.given import list_line
 from ..kernels.entry.moves import write_moves
 from ..kernels.output.records import OPENS_MOVE
@@ -117,7 +116,7 @@ class _Planner:
         if way.moves > 1:
             cells = cells[np.append(True, cells[1:] != cells[:-1])]
         if session.grid.size == 1 and not session.grid.has_special:
-            if session.run(write_moves, self._ask, session.trip(self._start, 0, self._budget), Answers(each=cells)):
+            if session.run(write_moves, self._ask, session.trip(self._start, 0, self._budget), cells):
                 plain = self._way(session.written_route())
                 return plain if plain and plain.moves <= self._most else None
             if self._ask.breath.lungs == math.inf and not self._ask.teleports.uses:
@@ -170,7 +169,7 @@ def least_costs(session: Session, ask: Ask, goal: int, limit: float = math.inf) 
 def _line(session: Session, start: int, goal: int) -> Int32s:
     grid = session.grid
     cells = np.empty(grid.levels + grid.rows + grid.cols, np.int32)
-    return cells[: list_line(grid, cell_at(session, start), cell_at(session, goal), Answers(each=cells))]
+    return cells[: list_line(grid, cell_at(session, start), cell_at(session, goal), cells)]
 
 
 def plan(

@@ -67,7 +67,7 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
                     if outcome != NEEDS_SEARCH:
                         break
                 rest = asks.travelling, origin, target, _INF, tried, outcome
-                return session.serve(engine, space, try_strategies, rest)
+                return session.answer(engine, space, try_strategies, rest)
     engine.idle.append(session)
     return engine.answer(_note_shortcut, start, goal)
 

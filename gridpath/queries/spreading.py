@@ -13,7 +13,7 @@ from ..model import checking
 from .places import cells_at, read_places
 from .runtime.asks import BARE_ASK, GILLS
 from .runtime.session import Floats, Int32s, Session
-from .strategies import SPREADS, Scope, Strategy, spread_strategy
+from .strategies import SPREADS, SWATCH, WHOLE_CHUNKS, Scope, Strategy, fits_a_swatch, spread_strategy
 
 _NO_VALUE = np.zeros(1)
 _FINE_BAND, COARSE_BAND = 1e-12, 1 / 12  # of the budget
@@ -111,7 +111,8 @@ def _dive_costs(session: Session, budget: float) -> Floats:
 def area_strategy(session: Session, ask: Ask, farthest: float, is_large: bool) -> tuple[Strategy, Ask]:
     """Areas count movement alone."""
     ask = _unless_breath_suffices(ask.but(caution=0.0) if ask.caution else ask, farthest * ask.moves.most)
-    return spread_strategy(session, ask, True, is_large)
+    strategy, ask = spread_strategy(session, ask, True, is_large)
+    return SWATCH if strategy is WHOLE_CHUNKS and fits_a_swatch(session, ask, farthest) else strategy, ask
 
 
 def list_areas(session: Session, strategy: Strategy, ask: Ask, batch: Batch, first: int, last: int) -> tuple[int, Ask]:

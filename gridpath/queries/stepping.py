@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..kernels.ask import AT_SEEDS, NOBODY, Ask, Batch, Goal, Guide, Seeds
-from ..kernels.entry.creatures import Answers
 from ..kernels.entry.downhill import NEEDS_ROUTE, STAYS, Slope, count_hops_to_go, take_steps
 from ..kernels.grid import TIE
 from ..model import InvalidValueError
@@ -61,13 +60,13 @@ class Descent:
         ask = self.guided(walking if is_alone else session.asks.claiming).but(breaks_ties=session.asks.may_tie)
         batch, ends = Batch(starts=starts, goals=cells[:0], budgets=_NO_BUDGET), np.empty_like(starts)
         slope = self._slope or self._make_slope(session, ask)
-        session.run(take_steps, ask, batch, slope, Answers(each=ends))
+        session.run(take_steps, ask, batch, slope, ends)
         if ends.min(initial=0) == NEEDS_ROUTE:
             preferred = np.full_like(starts, STAYS)
             for number in np.flatnonzero(ends == NEEDS_ROUTE).tolist():
                 route = self.route(session, walking, int(cells[number]), int(slots[number]))
                 preferred[number] = first_hop_end(route) if route else STAYS
-            session.run(take_steps, ask, batch.but(goals=preferred), slope, Answers(each=ends))
+            session.run(take_steps, ask, batch.but(goals=preferred), slope, ends)
         return cells, ends
 
     def _make_slope(self, session: Session, ask: Ask) -> Slope:

@@ -21,7 +21,20 @@ from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
 from ..kernels.entry.tours import find_tour
-from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
+from ..kernels.search.swatch import MOST_RADIUS, MOST_UNITS
+from ..kernels.switches import (
+    AIMED,
+    BARE,
+    CHUNKED,
+    FLAT,
+    FLOODING,
+    LABELLED,
+    LARGE,
+    LEADING,
+    PROPOSING,
+    SWATCHED,
+    WHOLE,
+)
 from .runtime.session import Session
 
 
@@ -89,13 +102,14 @@ _CHOICES = {
 TOUR = Strategy("astar", find_tour, Scope.LABELS, more=(AIMED,))
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
+SWATCH = Strategy("swatch", spread, Scope.FLAT, more=(SWATCHED,))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 LARGE_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, LARGE))
 SPREADS = {
     Scope.GENERAL: Strategy("dijkstra", spread, Scope.GENERAL),
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
-STRATEGIES = (*ROUTES, TOUR, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
+STRATEGIES = (*ROUTES, TOUR, SWATCH, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, FLOOD, LARGE_FLOOD, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -178,3 +192,10 @@ def spread_strategy(
             chunks = ALTERNATING_CHUNKS if grid.alternating else WHOLE_CHUNKS
             return chunks if may_chunk else FLOOD if grid.size == 1 else LARGE_FLOOD, ask.but(units=units.view())
     return CHUNKS if may_chunk and not grid.alternating else SPREADS[Scope.GENERAL], ask
+
+
+def fits_a_swatch(session: Session, ask: Ask, budget: float) -> bool:
+    """Return whether `SWATCH` lists the areas that `WHOLE_CHUNKS` would."""
+    grid = session.grid
+    is_near = budget <= min(MOST_RADIUS * grid.cheapest, (MOST_UNITS - 1) * ask.units.unit)
+    return is_near and not (grid.has_special or ask.has_claims or ask.breath.lungs < math.inf)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.ask import Seeds
-from ..kernels.entry.creatures import Answers
 from ..kernels.entry.ranges import Threats, count_threats, find_strikes
 from ..kernels.geometry.boxes import grow, hull
 from ..kernels.geometry.rays import new_strip, wire
@@ -69,6 +68,6 @@ def strikes(session: Session, start: int, cells: Int32s, reach: Range) -> dict[s
         if slot != mover and (team is None or crowd.who[slot][1] != team)
     ]
     found = np.array(slots, np.int32)
-    session.run(find_strikes, ask, Seeds(cells=cells), Answers(each=found))
+    session.run(find_strikes, ask, Seeds(cells=cells), found)
     pairs = zip(slots, found.tolist(), strict=True)
     return {crowd.who[slot][0]: cell_of(index, session.engine.shape) for slot, index in pairs if index >= 0}

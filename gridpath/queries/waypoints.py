@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.ask import NOBODY, Batch
-from ..kernels.entry.creatures import Answers, identify_movers
+from ..kernels.entry.creatures import identify_movers
 from ..kernels.entry.waypoints import Stretches, pick_waypoints
 from ..kernels.rules.hops import MIDWAY
 from ..model import InvalidValueError, checking
@@ -37,6 +37,6 @@ def waypoint_mask(route: Route, radius: Any) -> NDArray[np.bool_]:
 def _straighten(session: Session, cells: Int32s, is_kept: NDArray[np.uint8], radius: float) -> None:
     ask, mover = session.asks.walking, only(NOBODY)
     if session.crowd is not None:
-        identify_movers(ask, Batch(starts=cells[:1]), Answers(each=mover))
+        identify_movers(ask, Batch(starts=cells[:1]), mover)
     with session.staked([session.stake_of(slot, -1) for slot in mover.tolist() if slot >= 0]):
         session.run(pick_waypoints, ask, Stretches(cells=cells, is_kept=is_kept, radius=radius))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gridpath.compiler.bundle import Bundle, Bytes, ListOfFloat64s, bundle, reader
+from gridpath.compiler.bundle import Bundle, Bytes, Int32s, ListOfFloat64s, bundle, reader
 from gridpath.compiler.jit import helper, kernel
 from gridpath.compiler.settings import CHECKS_BOUNDS
 
@@ -40,6 +40,23 @@ def add_up(sample: Sample) -> int:
 @kernel
 def add_bonuses(sample: Sample) -> int:
     return sample.bonus.amount + as_bonus(sample.anything).amount
+
+
+@kernel
+def widen(counts: Bytes, wide: Int32s) -> int:
+    for place in range(len(wide)):
+        wide[place] = counts[place] + 1
+    return len(counts)
+
+
+def test_any_contiguous_buffer_serves_as_a_kernels_plane():
+    wide = np.zeros((2, 2), np.int32)
+    assert (widen(bytes([1, 2, 3, 255, 5]), wide), wide.tolist()) == (5, [[2, 3], [4, 256]])
+    assert widen(b"", wide[:0]) == 0
+    with pytest.raises(TypeError, match="int32"):
+        widen(bytes(4), np.zeros(4))
+    with pytest.raises(ValueError, match="contiguous"):
+        widen(bytes(4), wide[:, 0])
 
 
 def test_kernels_read_planes_and_write_numbers_and_bytes_do_not_wrap():

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from gridpath.compiler import lanes
+from gridpath.compiler import lanes, strips
 from gridpath.compiler.bundle import Bundle, Bytes, Float64s, Int32s, Int64s, UInt16s, bundle
 from gridpath.compiler.chunks import cells, keys, settling
 from gridpath.compiler.chunks.cells import RIM, UNREACHED, cells_below, cells_with, prefetch_chunk, wipe
@@ -13,6 +13,7 @@ from gridpath.compiler.chunks.keys import find_keys
 from gridpath.compiler.chunks.settling import MOST_WHOLE, OVERFLOWED, settle
 from gridpath.compiler.jit import Source, in_python, kernel
 from gridpath.compiler.settings import CHECKS_BOUNDS, INTERPRETED
+from gridpath.compiler.strips import STRIP, copy_strip, lanes_below, step_strip
 
 pytestmark = pytest.mark.skipif(CHECKS_BOUNDS or INTERPRETED, reason="only the twins run")
 
@@ -28,6 +29,8 @@ class Planes(Bundle):
     rim_weights: Float64s
     unit_keys: Float64s
     weight_keys: Float64s
+    before: Bytes
+    after: Bytes
     masks: Bytes
     counts: Bytes
     prices: Float64s
@@ -86,6 +89,12 @@ def look_around(it: Planes, cell: int, base: float) -> None:
     words[5], words[6] = lanes.greatest_rise(it.table, it.table, cell), lanes.least_rise(it.table, it.table, cell)
 
 
+@kernel
+def use_strips(it: Planes, first: int, bound: int) -> None:
+    it.words[0] = step_strip(it.before, it.after, first, COLS, it.masks, it.counts)
+    it.words[1], it.words[2] = lanes_below(it.after, first, bound), copy_strip(it.after, first, it.masks, 3)
+
+
 def random_planes(rng):
     """Every float is a multiple of a quarter, so that sums are exact in any order."""
 
@@ -100,6 +109,8 @@ def random_planes(rng):
         "rim_weights": some(RIM, -200, 200, math.inf, reached) / 4,
         "unit_keys": np.zeros(8),
         "weight_keys": np.zeros(8),
+        "before": some(CELLS, 0, 256, 255, reached).astype(np.uint8),
+        "after": np.zeros(CELLS, np.uint8),
         "masks": some(CELLS, 0, 256, 255, rng.choice([0, 0.5, 1])).astype(np.uint8),
         "counts": some(CELLS, 1, rng.choice([3, 255]), 0, 0.8).astype(np.uint8),
         "prices": some(CELLS, 1, 20, math.inf, 0.8) / 4,
@@ -115,7 +126,7 @@ def run_both(function, planes, *arguments):
     copies = [{name: plane.copy() for name, plane in planes.items()} for _ in range(2)]
     compiled = function(Planes(**copies[0]), *arguments)
     with pytest.MonkeyPatch.context() as patch:
-        for module in (cells, keys, lanes, settling):
+        for module in (cells, keys, lanes, settling, strips):
             for name, value in vars(module).items():
                 if isinstance(value, Source):
                     patch.setattr(module, name, in_python(value))
@@ -171,3 +182,9 @@ def test_neighbours():
     rng = np.random.default_rng(3)
     for cell in range(COLS + 1, CELLS - 2 * COLS, 3):
         assert_twins(look_around, random_planes(rng), cell, float(rng.integers(-50, 50)))
+
+
+def test_strips():
+    rng = np.random.default_rng(4)
+    for first in range(COLS + 1, CELLS - STRIP - COLS):
+        assert_twins(use_strips, random_planes(rng), first, int(rng.choice([0, 1, 100, 200, 255])))

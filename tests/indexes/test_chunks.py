@@ -13,7 +13,7 @@ from equivalence.scenes import COST_RANGES, FEATURES, bare_scene, tabletop_scene
 import gridpath as gp
 from gridpath.indexes.jumps import Jumps
 from gridpath.oracle import Oracle
-from gridpath.queries import pairs
+from gridpath.queries import pairs, spreading
 
 KINGS = gp.PLAIN.variant(diagonals="equal", corners="ignore")
 ALTERNATING = gp.SQUARES.variant(diagonals="alternating")
@@ -21,8 +21,9 @@ FLAT_FEATURES = [feature for feature in FEATURES if feature not in ("large", "le
 
 
 @pytest.fixture(autouse=True)
-def without_jump_search(monkeypatch):
+def without_jump_search_or_swatches(monkeypatch):
     monkeypatch.setattr(Jumps, "applies", lambda _: False)
+    monkeypatch.setattr(spreading, "fits_a_swatch", lambda *_: False)
 
 
 def random_scene(rng):

@@ -1,4 +1,4 @@
-"""A field with a limit borrows its planes on a large map. Nothing that is still held may change."""
+"""A batch of areas borrows its memory, and so does a field with a limit. Nothing that is still held may change."""
 
 import gc
 import pickle
@@ -77,3 +77,16 @@ def test_fleeing_nearby_makes_no_whole_map():
         assert tracemalloc.get_traced_memory()[1] < 4 * COSTS.size
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("moves", [1, 2])
+def test_views_of_a_batch_of_areas_outlive_it(moves):
+    finder, starts = gp.Pathfinder(COSTS), np.argwhere(COSTS)[::700]
+    areas = finder.reach_many(starts, 8 / moves, moves=moves, workers=1)
+    assert areas.offsets[-1] > 1 << 13
+    area, costs = areas[5], areas.costs[100:]
+    before = area.cells, area.moves, costs.copy()
+    del areas
+    for turn in range(1, 7):
+        finder.reach_many(np.roll(starts, turn, axis=0), 8 / moves, moves=moves, workers=1)
+    np.testing.assert_equal((area.cells, area.moves, costs), before)

@@ -1,6 +1,6 @@
 """Questions about creatures and the places that they might stand in, which need no search."""
 
-from ...compiler.bundle import Bundle, Float64s, Int32s, bundle
+from ...compiler.bundle import Float64s, Int32s
 from ...compiler.jit import kernel
 from ..ask import Ask, Batch, Seeds
 from ..geometry.states import danger_of
@@ -10,20 +10,10 @@ from ..rules.crowd import identify, may_end, resting_body, stamp
 from ..work import Work
 
 
-@bundle
-class Answers(Bundle):
-    each: Int32s  # one for each start, or for each cell
-
-
-@bundle
-class Amounts(Bundle):
-    each: Float64s
-
-
 @kernel
-def identify_movers(ask: Ask, batch: Batch, answers: Answers) -> None:
+def identify_movers(ask: Ask, batch: Batch, answers: Int32s) -> None:
     for number in range(len(batch.starts)):
-        answers.each[number] = identify(ask, batch.starts[number])
+        answers[number] = identify(ask, batch.starts[number])
 
 
 @kernel
@@ -33,17 +23,17 @@ def add_stake(grid: Grid, work: Work, anchor: int, span: int, stake: int) -> Non
 
 
 @kernel
-def check_resting_places(grid: Grid, work: Work, ask: Ask, batch: Batch, answers: Answers, origin: int) -> None:
+def check_resting_places(grid: Grid, work: Work, ask: Ask, batch: Batch, answers: Int32s, origin: int) -> None:
     """Say whether a move might end at each start. `origin` is where it would come from, or -1 for anywhere."""
     work.trip.start = origin
     for number in range(len(batch.starts)):
         cell = batch.starts[number]
         is_joined = origin < 0 or grid.price[origin] == INF or ask.teleports.uses or may_be_joined(ask, origin, cell)
-        answers.each[number] = grid.price[cell] < INF and is_joined and may_end(grid, work, ask, cell)
+        answers[number] = grid.price[cell] < INF and is_joined and may_end(grid, work, ask, cell)
 
 
 @kernel
-def add_dangers(grid: Grid, cells: Seeds, amounts: Amounts, factor: float) -> None:
+def add_dangers(grid: Grid, cells: Seeds, amounts: Float64s, factor: float) -> None:
     """Add a multiple of the danger of the mover's body at each cell to its amount."""
     for number in range(len(cells.cells)):
-        amounts.each[number] += factor * danger_of(grid, cells.cells[number])
+        amounts[number] += factor * danger_of(grid, cells.cells[number])

@@ -16,7 +16,6 @@ from ..rules.successors import has_many_steps, list_hops
 from ..rules.ties import CHECK, hitches_of, is_better
 from ..search.trips import come_back, set_out
 from ..work import Work
-from .creatures import Answers
 
 STAYS, NEEDS_ROUTE = -1, -2  # in place of the cell where a step ends
 _UNTRIED, _LEADS_ON, _FAILS = range(3)
@@ -166,7 +165,7 @@ def _claim(grid: Grid, work: Work, position: int, sign: int) -> None:
 
 
 @kernel
-def take_steps(grid: Grid, work: Work, ask: Ask, batch: Batch, slope: Slope, ends: Answers) -> int:
+def take_steps(grid: Grid, work: Work, ask: Ask, batch: Batch, slope: Slope, ends: Int32s) -> int:
     """Say where each start steps to. No two get one cell, or another's start.
 
     Once those that NEEDS_ROUTE have one, ask again with `batch.goals`: for each, where its route goes first, or STAYS.
@@ -180,13 +179,13 @@ def take_steps(grid: Grid, work: Work, ask: Ask, batch: Batch, slope: Slope, end
         end = batch.goals[number] if len(batch.goals) else STAYS
         if end < 0 or not may_end(grid, work, ask, end):
             end = _step_down(grid, work, ask, slope, not len(batch.goals))
-        ends.each[number], status = end, min(status, work.meter.fault)
+        ends[number], status = end, min(status, work.meter.fault)
         _claim(grid, work, work.trip.start, 1)
         _claim(grid, work, end, 1)
         come_back(grid, work, ask)
     for number in range(count):
         _claim(grid, work, cell_of_place(ask, batch.starts[number]), -1)
-        _claim(grid, work, ends.each[number], -1)
+        _claim(grid, work, ends[number], -1)
     return status
 
 

@@ -16,7 +16,6 @@ from ..rules.teleports import list_teleport_candidates, teleport_obstacle
 from ..search.trips import come_back, set_out
 from ..status import FULL_FOUND, FULL_PATH, FULL_RECORDS, MOST_EFFORT, TOO_MUCH_EFFORT
 from ..work import Work
-from .creatures import Answers
 
 # Each kernel here takes a batch of one trip, whose start is known to be the mover's.
 
@@ -67,10 +66,10 @@ def write_given_steps(grid: Grid, work: Work, ask: Ask, batch: Batch, given: Giv
 
 
 @kernel
-def list_line(grid: Grid, start: int, end: int, cells: Answers) -> int:
+def list_line(grid: Grid, start: int, end: int, cells: Int32s) -> int:
     """Write the cells of the straight line, both ends included, and return how many there are."""
     gap = line_between(grid, start, end)
-    lay_cells(grid, start, gap, cells.each)
+    lay_cells(grid, start, gap, cells)
     return line_steps(grid, gap) + 1
 
 

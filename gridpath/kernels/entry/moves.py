@@ -1,5 +1,6 @@
 """Cutting a walk into moves."""
 
+from ...compiler.bundle import Int32s
 from ...compiler.jit import inline, kernel
 from ..ask import Ask, Batch
 from ..geometry.cells import direction_between
@@ -13,13 +14,12 @@ from ..rules.stops import is_stop
 from ..search.trips import come_back, set_out
 from ..status import FULL_RECORDS
 from ..work import Work
-from .creatures import Answers
 
 
 @inline
-def _write_move(grid: Grid, work: Work, ask: Ask, walk: Answers, first: int, state: int) -> int:
+def _write_move(grid: Grid, work: Work, ask: Ask, cells: Int32s, first: int, state: int) -> int:
     """Write as many steps as one move can make from a place in the walk, and return the place where it ends."""
-    records, cells, end = work.records, walk.each, first
+    records, end = work.records, first
     kept = records.count, records.cost, records.held
     for place in range(first + 1, len(cells)):
         direction = direction_between(grid, cells[place - 1], cells[place])
@@ -38,9 +38,9 @@ def _write_move(grid: Grid, work: Work, ask: Ask, walk: Answers, first: int, sta
 
 
 @kernel
-def write_moves(grid: Grid, work: Work, ask: Ask, batch: Batch, walk: Answers) -> int:
+def write_moves(grid: Grid, work: Work, ask: Ask, batch: Batch, cells: Int32s) -> int:
     """Write moves along some cells that each go as far as they can. Return 1, or 0 if plain steps do not get there."""
-    records, cells = work.records, walk.each
+    records = work.records
     records.count = 0
     if not has_room(records, 2 * len(cells)):
         return FULL_RECORDS
@@ -48,7 +48,7 @@ def write_moves(grid: Grid, work: Work, ask: Ask, batch: Batch, walk: Answers) -
     place, state, is_legal = 0, state_of(grid, cells[0], ask.odd, 0), True
     write_start(grid, work, ask, state)
     while is_legal:
-        first, place = place, _write_move(grid, work, ask, walk, place, state)
+        first, place = place, _write_move(grid, work, ask, cells, place, state)
         if place == len(cells) - 1:
             break
         state = cells[place]

@@ -13,7 +13,6 @@ from ..rules.ranges import has_block_in_range
 from ..search.trips import SLICE
 from ..status import FULL_FOUND, MOST_EFFORT, PAUSED, TOO_MUCH_EFFORT
 from ..work import Work
-from .creatures import Answers
 
 # Casting shadows takes as long, for each cell that it lists, as looking whether so many are found,
 _LOOKS_A_CAST_CELL = 16
@@ -193,16 +192,16 @@ def count_threats(grid: Grid, work: Work, ask: Ask, threats: Threats) -> int:
 
 
 @kernel
-def find_strikes(grid: Grid, work: Work, ask: Ask, area: Seeds, strikes: Answers) -> int:
+def find_strikes(grid: Grid, work: Work, ask: Ask, area: Seeds, strikes: Int32s) -> int:
     """Turn each creature's slot into the first cell of an area from which it is in range, or -1."""
     work.meter.effort = 0
-    for number in range(len(strikes.each)):
-        anchor, span = ask.crowd.anchor[strikes.each[number]], ask.crowd.span[strikes.each[number]]
-        strikes.each[number] = -1
+    for number in range(len(strikes)):
+        anchor, span = ask.crowd.anchor[strikes[number]], ask.crowd.span[strikes[number]]
+        strikes[number] = -1
         for place in range(len(area.cells)):
             position = area.cells[place]
             if has_block_in_range(grid, work, ask, (position, side_at(grid, position)), anchor, span):
-                strikes.each[number] = position
+                strikes[number] = position
                 break
             if work.meter.effort > MOST_EFFORT:
                 return TOO_MUCH_EFFORT

@@ -9,9 +9,10 @@ from ..rules.budget import just_above
 from ..rules.crowd import may_end
 from ..rules.squeezing import corner_count
 from ..search.exploring import explore, tidy
+from ..search.swatch import list_swatch
 from ..search.trips import SLICE, come_back, effort_so_far, set_out
 from ..status import FULL_FOUND, FULL_LABELS, PAUSED
-from ..switches import CHUNKED, FLAT, FLOODING, LABELLED
+from ..switches import CHUNKED, FLAT, FLOODING, LABELLED, SWATCHED
 from ..work import Work
 
 
@@ -68,7 +69,10 @@ def spread(grid: Grid, work: Work, ask: Ask, batch: Batch, first: int, last: int
         if before == len(found.cell):
             return number
         status = 0 if work.meter.is_paused else set_out(grid, work, ask, batch, number)
-        if not status:
+        if SWATCHED:
+            status = status if status else list_swatch(grid, work, ask)
+            come_back(grid, work, ask)
+        elif not status:
             while True:
                 status = explore(grid, work, ask, INF if LABELLED and is_area else just_above(work.trip.most))
                 if not (FLOODING and status == PAUSED and number > first):  # the areas before it would be lost

@@ -41,6 +41,12 @@ def occupants(grid: Grid, work: Work, ask: Ask, body: tuple[int, int]) -> int:
 
 
 @inline
+def may_be_blocked(ask: Ask) -> bool:
+    """Return False if no creature anywhere stands in the way."""
+    return ask.crowd.foes != 0 or ask.has_claims or ask.blockers & ALLIES != 0
+
+
+@inline
 def is_blocked(grid: Grid, work: Work, ask: Ask, body: tuple[int, int]) -> bool:
     return occupants(grid, work, ask, body) & ask.blockers != 0
 

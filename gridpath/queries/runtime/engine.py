@@ -62,7 +62,7 @@ class Engine:
                 session = self.idle_session()
                 with session.lock:
                     if self.seen >= wanted:
-                        return session.serve(self, self.pool.take(), query, arguments)
+                        return session.answer(self, self.pool.take(), query, arguments)
                 self.idle.append(session)
             self.catch_up(wanted)
 

@@ -69,7 +69,7 @@ class Session:
         self.engine, self.asks, self.grid, self.uses_indexes = engine, engine.asks, engine.graph.grid, True
         self.space, self.work = space, space.work
 
-    def serve(self, engine: "Engine", space: Workspace, query: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    def answer(self, engine: "Engine", space: Workspace, query: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         """Return `query(self, *arguments)`, open for just that long. The caller holds the lock."""
         self.open(engine, space)
         try:

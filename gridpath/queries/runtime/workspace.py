@@ -18,6 +18,7 @@ from ...kernels.search.chunks.planes import new_chunks
 from ...kernels.search.flood import BUCKETS
 from ...kernels.search.heap import new_piles
 from ...kernels.search.queue import new_queue
+from ...kernels.search.swatch import new_swatch
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
 from ...model import LimitError
 from ...model.limits import MAX_LABELS, MAX_LEAP_CELLS, MAX_SIZE
@@ -62,6 +63,7 @@ class Workspace:
                 older=_ints(states + 1),
                 gathering=_ints(LANES),
             ),
+            swatch=new_swatch(),
             enclosure=parts.Enclosure(inside=np.zeros(cells, np.uint8), cells=_ints(cells + 1)),
             light=parts.Light(
                 cells=_ints(cells + 4 * (rows + cols) + 1), low=_lines(rows, cols), high=_lines(rows, cols)

@@ -18,7 +18,7 @@ from ...ask import Ask
 from ...geometry.directions import EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST
 from ...grid import INF, TIE, Grid
 from ...hooks import is_well_guided
-from ...rules.crowd import ALLIES, is_blocked
+from ...rules.crowd import is_blocked, may_be_blocked
 from ...status import FULL_QUEUE, NEEDS_SEARCH, PAUSED
 from ...switches import AIMED, BARE, FLAT, WHOLE
 from ...work import Chunks, Work
@@ -55,7 +55,7 @@ _MOST_VISITS = 64  # for each chunk, on average. In exact order there are fewer,
 
 @inline
 def _blocked_cells(grid: Grid, work: Work, ask: Ask, corner: int) -> int:
-    if BARE or not (ask.crowd.foes or ask.has_claims or ask.blockers & ALLIES):
+    if BARE or not may_be_blocked(ask):
         return 0
     crowded, blocked = crowded_cells(grid, work, ask, corner), 0
     while crowded:

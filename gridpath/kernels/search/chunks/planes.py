@@ -80,12 +80,16 @@ def hides_steps(grid: Grid, weight: float) -> bool:
 
 
 @inline
+def units_from(unit: float, bound: float) -> int:
+    """Return the fewest units whose weight is not below a bound."""
+    count = int(min(bound / unit, UNREACHED - 1))
+    return count + (count * unit < bound)
+
+
+@inline
 def as_value(ask: Ask, bound: float) -> float:
     """Return the least value whose weight is not below a bound."""
-    if WHOLE:
-        value = int(min(bound / ask.units.unit, UNREACHED - 1))
-        return float(value + (value * ask.units.unit < bound))
-    return bound
+    return float(units_from(ask.units.unit, bound)) if WHOLE else bound
 
 
 @inline
