@@ -20,6 +20,9 @@ _RULES = {
     "danger": f"danger is 0 or more, up to the limit of {MAX_NUMBER:g}",
 }
 
+_FLOAT, _BITS, _greatest = np.dtype(np.float64), np.dtype(np.uint64), np.maximum.reduce
+_MOST_BITS = np.float64(MAX_NUMBER).view(_BITS)
+
 Selection = int | slice | Indices
 
 
@@ -160,8 +163,11 @@ def _of_shape(array: NDArray[Any], shape: Shape, what: str) -> NDArray[Any]:
 
 
 def _check(kind: str, array: NDArray[Any], what: str, locate: Callable[[int], Any]) -> None:
-    """Raise for the first bad value. Sound arrays, the usual case, take two reductions and no copy."""
+    """Raise for the first bad value. Sound arrays, the usual case, take one or two reductions and no copy."""
     if array.dtype.kind == "b" or not array.size:
+        return
+    # Read as whole numbers, a float that is negative or NaN is greater than every sound one.
+    if array.dtype == _FLOAT and kind != "check" and array.ndim and _greatest(array.view(_BITS), None) <= _MOST_BITS:
         return
     least, most = (array.min(), array.max()) if array.ndim else (array[()],) * 2
     ceiling = {"check": MAX_DC, "tag": math.inf}.get(kind, MAX_NUMBER)

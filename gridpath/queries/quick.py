@@ -28,8 +28,8 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
         session = engine.idle.pop()
     except IndexError:
         session = None  # answering here would put this error into the traceback of any other
-    if session is None:
-        return engine.answer(_note_shortcut, start, goal)
+    if session is None:  # a finder may be made for just one route
+        return engine.answer(_route, start, goal)
     with session.lock:
         asks, version, attempts, grid, rows, cols, slots, spaces = session.shortcut
         if engine.seen >= wanted and asks is engine.asks and version == engine.shelf.version and spaces:
@@ -74,7 +74,6 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
 
 def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
     engine, asks, grid = session.engine, session.asks, session.grid
-    origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
     if session.shortcut[:2] != (asks, engine.shelf.version):
         strategies = route_strategies(session, asks.travelling, scope_of(session, asks.travelling))
         first, ask = next(strategies)
@@ -85,4 +84,9 @@ def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
             attempts.append((second, ask, (first, second)))
         rows, slots = grid.rows if len(engine.shape) == 2 else 0, asks.crowd.slots if asks.crowd else {}
         session.shortcut = asks, engine.shelf.version, attempts, grid, rows, grid.cols, slots, engine.pool.idle
-    return try_strategies(session, asks.travelling, origin, target, _INF)
+    return _route(session, start, goal)
+
+
+def _route(session: Session, start: Any, goal: Any) -> Route | None:
+    origin, target = read_place(session, start, "The start"), read_place(session, goal, "The goal")
+    return try_strategies(session, session.asks.travelling, origin, target, _INF)
