@@ -24,7 +24,21 @@ from ..kernels.entry.tours import find_tour
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.teleports import SHORT_RANGE
 from ..kernels.search.flood.reserves import MOST_RESERVE
-from ..kernels.switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, HOPPING, LABELLED, LARGE, LEADING, PROPOSING, WHOLE
+from ..kernels.search.swatch import MOST_RADIUS, MOST_UNITS
+from ..kernels.switches import (
+    AIMED,
+    BARE,
+    CHUNKED,
+    FLAT,
+    FLOODING,
+    HOPPING,
+    LABELLED,
+    LARGE,
+    LEADING,
+    PROPOSING,
+    SWATCHED,
+    WHOLE,
+)
 from .runtime.session import Session
 
 
@@ -92,6 +106,7 @@ _CHOICES = {
 TOUR = Strategy("astar", find_tour, Scope.LABELS, more=(AIMED,))
 WHOLE_CHUNKS, CHUNKS = (Strategy("chunks", spread, Scope.FLAT, None, more) for more in _CHUNKS)
 ALTERNATING_CHUNKS = Strategy("chunks", spread, Scope.GENERAL, more=(CHUNKED, WHOLE))
+SWATCH = Strategy("swatch", spread, Scope.FLAT, more=(SWATCHED,))
 FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING,))
 LARGE_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, LARGE))
 HOPPING_FLOOD = Strategy("flood", spread, Scope.GENERAL, WholePrices, (FLOODING, HOPPING))
@@ -100,7 +115,7 @@ SPREADS = {
     Scope.LABELS: Strategy("labels", spread, Scope.LABELS),
 }
 _FLOODS = FLOOD, LARGE_FLOOD, HOPPING_FLOOD
-STRATEGIES = (*ROUTES, TOUR, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, *_FLOODS, *SPREADS.values())
+STRATEGIES = (*ROUTES, TOUR, SWATCH, WHOLE_CHUNKS, CHUNKS, ALTERNATING_CHUNKS, *_FLOODS, *SPREADS.values())
 INDEXES: tuple[type[Index], ...] = (Regions, *dict.fromkeys(each.index for each in STRATEGIES if each.index))
 
 
@@ -205,3 +220,10 @@ def _flood_for(session: Session, ask: Ask) -> Strategy | None:
         has_long_hops = grid.drop_levels or not session.graph.blueprint.pays_to_enter  # they may surface midway
         fits = lungs == math.inf or (lungs / units.unit < MOST_RESERVE and not has_long_hops)
     return HOPPING_FLOOD if fits and grid.size == 1 and not ask.backward else None
+
+
+def fits_a_swatch(session: Session, ask: Ask, budget: float) -> bool:
+    """Return whether `SWATCH` lists the areas that `WHOLE_CHUNKS` would."""
+    grid = session.grid
+    is_near = budget <= min(MOST_RADIUS * grid.cheapest, (MOST_UNITS - 1) * ask.units.unit)
+    return is_near and not (grid.has_special or ask.has_claims or ask.breath.lungs < math.inf)

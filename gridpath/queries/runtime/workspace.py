@@ -18,6 +18,7 @@ from ...kernels.search.chunks.planes import new_chunks
 from ...kernels.search.flood.entries import most_entries, new_flood
 from ...kernels.search.heap import new_piles
 from ...kernels.search.queue import new_queue
+from ...kernels.search.swatch import new_swatch
 from ...kernels.status import FULL_FOUND, FULL_HOPS, FULL_PATH, FULL_QUEUE, FULL_RECORDS
 from ...model import LimitError
 from ...model.limits import MAX_LABELS, MAX_LEAP_CELLS, MAX_SIZE
@@ -32,7 +33,7 @@ _MOST_SPARE_STATES = 1 << 20
 class Workspace:
     """Most planes are written only where a search goes, and their other pages take no memory."""
 
-    __slots__ = ("budget", "goal", "is_bloated", "one", "outcome", "records", "size", "start", "work")
+    __slots__ = ("budget", "goal", "is_bloated", "one", "outcome", "records", "size", "start", "unlimited", "work")
 
     def __init__(self, size: Size) -> None:
         levels, rows, cols, layers = self.size = size
@@ -57,6 +58,7 @@ class Workspace:
             labels=parts.Labels(),
             chunks=new_chunks(rows, cols, states),
             flood=new_flood(levels, cols, states),
+            swatch=new_swatch(),
             enclosure=parts.Enclosure(inside=np.zeros(cells, np.uint8), cells=_ints(cells + 1)),
             light=parts.Light(
                 cells=_ints(cells + 4 * (rows + cols) + 1), low=_lines(rows, cols), high=_lines(rows, cols)
@@ -68,6 +70,7 @@ class Workspace:
             goal_marks=np.zeros(cells, np.uint8),
         )
         self.one = Batch(starts=_ints(1), goals=_ints(1), budgets=np.empty(1))
+        self.unlimited = self.one.but(budgets=np.full(1, np.inf))
         # An item of a memoryview is set or read in half the time of an array's.
         self.start, self.goal, self.budget = self.one.starts.data, self.one.goals.data, self.one.budgets.data
         self.outcome = self.work.outcomes.data
