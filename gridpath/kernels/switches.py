@@ -15,3 +15,4 @@ LABELLED = Switch("labelled")  # the label loop
 SKIPPING = Switch("skipping")  # an index lists the hops, which may be many steps long
 LEADING = Switch("leading")  # an index knows a path that the search should try first
 PROPOSING = Switch("proposing")  # an index gives the path, with no search
+SURVEYING = Switch("surveying")  # with PROPOSING: in place of an index, several searches by chunks give it

@@ -14,12 +14,13 @@ from ..indexes.base import Index
 from ..indexes.hubs import Hubs
 from ..indexes.jumps import Jumps
 from ..indexes.landmarks import Landmarks
-from ..indexes.regions import Regions
+from ..indexes.regions import UNKNOWN_REGIONS, Regions
 from ..indexes.thorough import ThoroughHubs
 from ..indexes.units import WholePrices
-from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide
+from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide, Teleports
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
+from ..kernels.entry.surveys.proposing import SURVEY
 from ..kernels.entry.tours import find_tour
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.teleports import SHORT_RANGE
@@ -59,9 +60,10 @@ class Strategy:
     index: type[Index] | None = None
     more: tuple[Switch, ...] = ()
     also_serves: Scope | None = None  # a leaner scope, which is not worth a variant of its own
+    stands_in: tuple[Scope, ...] = ()  # richer scopes, some of whose questions it serves in place of its own
 
     def serves(self, scope: Scope) -> bool:
-        return self.scope is scope or self.also_serves is scope
+        return scope in (self.stands_in or (self.scope, self.also_serves))
 
     @property
     def switches(self) -> tuple[Switch, ...]:
@@ -88,6 +90,7 @@ ROUTES = (
         for more in _CHUNKS
     ),
     Strategy("chunks", find_routes, Scope.GENERAL, more=(CHUNKED, WHOLE)),
+    Strategy("chunks", find_routes, Scope.FLAT, more=SURVEY, stands_in=(Scope.GENERAL, Scope.LABELS)),
     Strategy("landmarks", find_routes, Scope.FLAT, Landmarks, also_serves=Scope.BARE),
     Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
@@ -146,22 +149,41 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
         yield from _chosen_strategies(session, ask, scope, session.engine.algorithm)
         return
     may_chunk = may_use_index and has_room_for_chunks(session)
+    may_survey = may_chunk and _suits_a_survey(session, ask)
     if scope is Scope.GENERAL:  # of all that this scope adds, chunks know only parity
         may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
     for strategy in _SERVING[scope._name_]:
         kind, asked = strategy.index, ask
         if kind and (not may_use_index or (kind.needs_preparing and kind not in shelf.built)):
             continue
-        if CHUNKED in strategy.more and not may_chunk:
+        if CHUNKED in strategy.more and not (may_survey if strategy.stands_in else may_chunk):
             continue
         if WHOLE in strategy.more:
             if ask.caution or not (units := shelf.fetch(WholePrices, session, may_take_a_pass=False)):
                 continue
             asked = ask.but(units=units.view())
+            if ask.teleports.uses:  # they join regions
+                asked.regions = UNKNOWN_REGIONS
         if kind is None:
             yield strategy, asked
         elif index := shelf.fetch(kind, session, may_take_a_pass=False):
             yield strategy, asked.but(index=session.view(index))
+
+
+def _suits_a_survey(session: Session, ask: Ask) -> bool:
+    """Return whether ties, or else one teleport, are all that keep a question from the chunks."""
+    if not (ask.breaks_ties or ask.teleports.uses) or ask.moves.limits_spending or len(ask.moves.stop):
+        return False
+    blueprint, teleports = session.graph.blueprint, ask.teleports
+    if not blueprint.is_flat or session.grid.has_edges:
+        return False
+    return not teleports.uses or (
+        teleports.uses == 1 and _is_short(teleports) and blueprint.has_open_steps and not ask.breaks_ties
+    )
+
+
+def _is_short(teleports: Teleports) -> bool:
+    return most_covered_by(teleports.range) < SHORT_RANGE + 1
 
 
 def _chosen_strategies(session: Session, ask: Ask, scope: Scope, algorithm: str) -> Iterator[tuple[Strategy, Ask]]:
@@ -213,9 +235,7 @@ def _flood_for(session: Session, ask: Ask) -> Strategy | None:
     if not (has_hops or units.dear_slopes or lungs < math.inf):
         return FLOOD if grid.size == 1 else LARGE_FLOOD
     if teleports.uses:
-        fits = (
-            lungs == math.inf and teleports.uses < MOST_RESERVE and most_covered_by(teleports.range) < SHORT_RANGE + 1
-        )
+        fits = lungs == math.inf and teleports.uses < MOST_RESERVE and _is_short(teleports)
     else:
         has_long_hops = grid.drop_levels or not session.graph.blueprint.pays_to_enter  # they may surface midway
         fits = lungs == math.inf or (lungs / units.unit < MOST_RESERVE and not has_long_hops)

@@ -15,6 +15,7 @@ from equivalence import (
 from equivalence.questions import Asker
 from equivalence.scenes import call_text
 from gridpath.oracle import Oracle
+from gridpath.queries.runtime.session import Session
 
 MAX_EDGES = 25_000  # about a third of a second for the oracle
 
@@ -43,6 +44,29 @@ def compare(name, finder, oracle, arguments):
             raise
         return False  # too many states to count, or a start on a creature that is not the mover
     return True
+
+
+def compare_in(scene, name, finder, oracle, arguments):
+    """Like `compare`, for a test that has no Hypothesis to show its scene."""
+    try:
+        compare(name, finder, oracle, arguments)
+    except AssertionError as error:
+        error.add_note(f"{scene}\n{call_text(name, **arguments)}")
+        raise
+
+
+def outcomes_of(strategy, monkeypatch):
+    """Return a list that gets the outcome of the first trip of each call that a session makes to a strategy."""
+    outcomes, run = [], Session.run
+
+    def noting(session, kernel, *arguments):
+        status = run(session, kernel, *arguments)
+        if kernel is strategy.compiled:
+            outcomes.append(session.space.outcome[0])
+        return status
+
+    monkeypatch.setattr(Session, "run", noting)
+    return outcomes
 
 
 def _raised_by_oracle(error):

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -170,6 +170,13 @@ def tabletop_scene(rng, shape, cost_range, features, grid="square"):
     if "own danger" in features:
         scene.own_danger = [(any_cell(rng, shape), rng.choice([1, 5, 2.5])) for _ in range(1 + cells.size // 6)]
     return scene
+
+
+def whole_scene(rng, shape, features):
+    """Steps are equally long and most prices are small multiples of one unit, as the fastest loops need."""
+    grid = rng.choice(HEXAGONS) if len(shape) == 2 and rng.random() < 0.2 else "square"
+    scene = tabletop_scene(rng, shape, rng.choice(["uniform", "whole", "halves"]), sorted(set(features)), grid)
+    return replace(scene, variant=scene.variant | {"diagonals": rng.choice(["equal", "equal", "none"])})
 
 
 def _terraces(rng, shape):

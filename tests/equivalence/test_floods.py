@@ -1,18 +1,16 @@
 """The flood that takes any hop, on worlds whose steps are equally long and whose prices are whole."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
 import gridpath as gp
-from equivalence.compare import compare
+from equivalence.compare import compare_in, outcomes_of
 from equivalence.questions import Asker
-from equivalence.scenes import FEATURES, HEXAGONS, LEDGES, tabletop_scene
+from equivalence.scenes import FEATURES, LEDGES, whole_scene
 from gridpath.oracle import Oracle
-from gridpath.queries.runtime.session import Session
 from gridpath.queries.strategies import HOPPING_FLOOD
 
 FLAT, TALL = [(9, 10), (4, 19), (6, 6)], [(3, 5, 5), (2, 4, 8), (5, 3, 4)]
@@ -34,24 +32,7 @@ EXTRAS = [feature for feature in FEATURES if feature not in ("large", "odd mover
 
 @pytest.fixture
 def outcomes(monkeypatch):
-    """The outcome of the first trip of each call to the flood."""
-    noted, run = [], Session.run
-
-    def noting(session, kernel, *arguments):
-        status = run(session, kernel, *arguments)
-        if kernel is HOPPING_FLOOD.compiled:
-            noted.append(session.space.outcome[0])
-        return status
-
-    monkeypatch.setattr(Session, "run", noting)
-    return noted
-
-
-def whole_scene(rng, shape, features):
-    grid = rng.choice(HEXAGONS) if len(shape) == 2 and rng.random() < 0.2 else "square"
-    features = sorted({*features, *rng.sample(EXTRAS, rng.randrange(3))})
-    scene = tabletop_scene(rng, shape, rng.choice(["uniform", "whole", "halves"]), features, grid)
-    return replace(scene, variant=scene.variant | {"diagonals": rng.choice(["equal", "equal", "none"])})
+    return outcomes_of(HOPPING_FLOOD, monkeypatch)
 
 
 @pytest.mark.parametrize("features", SHAPES)
@@ -59,16 +40,13 @@ def test_areas_and_distances(features, outcomes):
     scenes = settings().max_examples // 2
     for seed in range(scenes):
         rng = random.Random(f"{features} {seed}")
-        scene = whole_scene(rng, rng.choice(SHAPES[features]), features.split())
+        scene = whole_scene(rng, rng.choice(SHAPES[features]), [*features.split(), *rng.sample(EXTRAS, seed % 3)])
         finder = scene.finder()
         oracle = Oracle.of(finder, 60_000)
         asker = Asker(rng, oracle)
         far = asker.reach() | {"budget": 3 * oracle.pace, "moves": 1, "stop": None}
         for name, arguments in ("reach", far), ("reach_many", asker.reach_many()), ("distances", asker.distances()):
-            try:
-                compare(name, finder, oracle, arguments)
-            except AssertionError as error:
-                raise AssertionError(f"{scene}\n{name}: {arguments}") from error
+            compare_in(scene, name, finder, oracle, arguments)
     assert sum(outcome >= 0 for outcome in outcomes) > scenes // 4
 
 

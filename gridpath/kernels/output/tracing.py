@@ -13,7 +13,7 @@ from ..rules.stops import is_stop
 from ..rules.successors import list_hops
 from ..rules.ties import hitches_of, is_better, lurches
 from ..search.best_first import parent_of, rank_after, rank_of
-from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, WHOLE
+from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, SURVEYING, WHOLE
 from ..work import Path, Work
 
 
@@ -81,6 +81,8 @@ def _is_as_good(grid: Grid, work: Work, ask: Ask, other: int, state: int, via: i
 @inline
 def _equal_parent(grid: Grid, work: Work, ask: Ask, state: int, back: int) -> int:
     """Return the neighbour in the direction `back` if a step from it is as good as the parent's hop, else -1."""
+    if SURVEYING and ask.breaks_ties:  # it has left a mask of those directions
+        return state + grid.offset[back] if (work.states.parent[state] >> back) & 1 else -1
     if WHOLE:
         other, units = take_step(grid, state, back, True)[0], work.states.units
         length = 1 if FLAT else 1 + (split(grid, other)[1] & grid.flips[back])
@@ -131,19 +133,25 @@ def _prepend_hop(grid: Grid, work: Work, ask: Ask, state: int) -> bool:
 
 
 @inline
+def trace_to(grid: Grid, work: Work, ask: Ask, start: int) -> bool:
+    """Extend the path back to a seed. Chunks keep no parents, so they have to be told which state that is."""
+    path, has_room = work.path, True
+    while has_room and path.origin != (start if CHUNKED else parent_of(work.states, path.origin)):
+        has_room = (
+            _prepend_skip(grid, work, ask, path.origin) if SKIPPING else _prepend_hop(grid, work, ask, path.origin)
+        )
+    return has_room
+
+
+@inline
 def trace_best(grid: Grid, work: Work, ask: Ask) -> bool:
     path, end, has_room = work.path, work.best.end, True
-    if LABELLED:
-        labels = work.labels
-        open_path(path, labels.state[end])
-        while has_room and labels.parent[end]:
-            has_room = prepend(path, labels.state[labels.parent[end]], labels.via[end])
-            end = labels.parent[end]
-    else:
+    if not LABELLED:
         open_path(path, end)
-        start = state_of(grid, work.trip.start, ask.odd, 0)
-        while has_room and path.origin != (start if CHUNKED else parent_of(work.states, path.origin)):
-            has_room = (
-                _prepend_skip(grid, work, ask, path.origin) if SKIPPING else _prepend_hop(grid, work, ask, path.origin)
-            )
+        return trace_to(grid, work, ask, state_of(grid, work.trip.start, ask.odd, 0))
+    labels = work.labels
+    open_path(path, labels.state[end])
+    while has_room and labels.parent[end]:
+        has_room = prepend(path, labels.state[labels.parent[end]], labels.via[end])
+        end = labels.parent[end]
     return has_room

@@ -18,8 +18,8 @@ from .hops import (
     BY_DROP,
     BY_EDGE,
     BY_LEAP,
-    BY_SQUEEZE,
     BY_STEP,
+    BY_TELEPORT,
     KIND_BITS,
     KIND_MASK,
     add_hop,
@@ -131,18 +131,18 @@ def unfold(grid: Grid, work: Work, ask: Ask, source: int, target: int, via: int)
     elif kind == BY_EDGE:
         edge = via >> KIND_BITS
         set_step(work, 0, target, _edge_price(grid, edge, split(grid, source)[1]), grid.edges.note[edge])
-    elif FLAT:
+    elif BARE:
         return 0
+    elif FLAT or kind == BY_TELEPORT:
+        set_step(work, 0, target, ask.teleports.cost, TELEPORT_MODE)
     elif kind == BY_LEAP:
         return unfold_leap(grid, work, source, via)
     elif kind == BY_DESCENT:
         return unfold_descent(grid, work, source, target, via)
     elif kind == BY_DROP:
         return unfold_drop(grid, work, source, cell_in(grid, target))
-    elif kind == BY_SQUEEZE:
-        unfold_squeeze(grid, work, source, target, via)
     else:
-        set_step(work, 0, target, ask.teleports.cost, TELEPORT_MODE)
+        unfold_squeeze(grid, work, source, target, via)
     return 1
 
 

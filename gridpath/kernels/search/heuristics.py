@@ -43,14 +43,14 @@ def ending_window(grid: Grid, work: Work, ask: Ask, number: int) -> Window:
 
 
 @inline
-def _set_frame(frame: Box, box: Window) -> None:
+def set_frame(frame: Box, box: Window) -> None:
     frame.level_0, frame.level_1, frame.row_0, frame.row_1, frame.col_0, frame.col_1 = box
 
 
 @helper
 def _frame_goals(grid: Grid, work: Work, ask: Ask) -> None:
     aim, frame, count = work.aim, work.aim.frame, window_count(work, ask)
-    _set_frame(
+    set_frame(
         frame, (grid.cells, 0, grid.cells, 0, grid.cells, 0) if count else (0, grid.levels, 0, grid.rows, 0, grid.cols)
     )
     for number in range(count):
@@ -78,7 +78,7 @@ def take_aim(grid: Grid, work: Work, ask: Ask) -> None:
     work.aim.rate = min(grid.low_price, grid.other_floor) if grid.low_price < INF else grid.cheapest
     work.aim.rebate = grid.bargains * grid.layers * LONGEST_LEVEL_STEP * (work.aim.rate - grid.cheapest)
     if BARE:
-        _set_frame(work.aim.frame, goal_window(grid, work, ask, 0))
+        set_frame(work.aim.frame, goal_window(grid, work, ask, 0))
     else:
         _frame_goals(grid, work, ask)
     prime_index(grid, work, ask)

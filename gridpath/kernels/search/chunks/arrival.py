@@ -18,8 +18,13 @@ _FIRST_COLUMN = 0x0101010101010101
 @inline
 def framed_cells(work: Work, row: int, col: int) -> int:
     frame = work.aim.frame
-    top, bottom = max(frame.row_0 - row, 0), min(frame.row_1 - row, SIDE)
-    left, right = max(frame.col_0 - col, 0), min(frame.col_1 - col, SIDE)
+    return cells_between(frame.row_0 - row, frame.row_1 - row, frame.col_0 - col, frame.col_1 - col)
+
+
+@inline
+def cells_between(first_row: int, end_row: int, first_col: int, end_col: int) -> int:
+    """Return a bit for each cell in half-open ranges of a chunk's rows and columns, which may reach beyond it."""
+    top, bottom, left, right = max(first_row, 0), min(end_row, SIDE), max(first_col, 0), min(end_col, SIDE)
     if (top >= bottom) | (left >= right):
         return 0
     return shift_up(shift_down(_FIRST_COLUMN, SIDE * (SIDE - bottom + top)) * ((1 << right) - (1 << left)), SIDE * top)

@@ -122,6 +122,13 @@ def crowded_cells(grid: Grid, work: Work, ask: Ask, corner: int) -> int:
     return cells | nonzero_cells(work.stakes, corner, grid.cols) if ask.has_claims else cells
 
 
+@inline
+def open_chunks(grid: Grid, work: Work, ask: Ask, bound: float) -> None:
+    forget_best(work.best, bound)
+    scale = 1 / ask.units.unit if WHOLE else _BUCKETS_A_STEP / grid.cheapest
+    open_queue(work.queue, 0.0 if AIMED else ask.seeds.least, scale)
+
+
 @helper
 def begin_chunks(grid: Grid, work: Work, ask: Ask, bound: float) -> None:
     """Lay the chunks so that a short route lies within one, and a small area within four."""
@@ -133,9 +140,7 @@ def begin_chunks(grid: Grid, work: Work, ask: Ask, bound: float) -> None:
     # Counting from 1 leaves a margin, so that every chunk has eight neighbours in the planes.
     chunks.rows_before, chunks.cols_before = STRIDE + -row % STRIDE, STRIDE + -col % STRIDE
     chunks.count = chunks.visits = 0
-    forget_best(work.best, bound)
-    scale = 1 / ask.units.unit if WHOLE else _BUCKETS_A_STEP / grid.cheapest
-    open_queue(work.queue, 0.0 if AIMED else ask.seeds.least, scale)
+    open_chunks(grid, work, ask, bound)
 
 
 @inline
@@ -154,15 +159,21 @@ def wipe_chunk(grid: Grid, work: Work, corner: int) -> None:
         wipe(WHOLE, values_of(work), first, grid.cols)
 
 
+@inline
+def put_chunk_away(grid: Grid, work: Work, number: int, keeps_values: bool) -> None:
+    """Leave one of the touched chunks ready for another search, but still on their list."""
+    chunks, chunk = work.chunks, work.chunks.touched[number]
+    corner = chunks.corners[number] = corner_of(grid, chunks, chunk)
+    for first in layers_of(grid, corner):
+        if AIMED and len(chunks.reached):
+            chunks.reached[number] |= cells_below(values_of(work), first, grid.cols, unreached())
+    if chunks.status[chunk] & WRITTEN and not keeps_values:
+        wipe_chunk(grid, work, corner)
+    chunks.key[chunk], chunks.status[chunk] = INF, QUEUED
+
+
 @helper
 def end_chunks(grid: Grid, work: Work, keeps_values: bool) -> None:
-    chunks = work.chunks
-    for number in range(chunks.count):
-        chunk = chunks.touched[number]
-        corner = chunks.corners[number] = corner_of(grid, chunks, chunk)
-        for first in layers_of(grid, corner):
-            if AIMED and len(chunks.reached):
-                chunks.reached[number] |= cells_below(values_of(work), first, grid.cols, unreached())
-        if chunks.status[chunk] & WRITTEN and not keeps_values:
-            wipe_chunk(grid, work, corner)
-        chunks.key[chunk], chunks.status[chunk] = INF, 0
+    for number in range(work.chunks.count):
+        put_chunk_away(grid, work, number, keeps_values)
+        work.chunks.status[work.chunks.touched[number]] = 0
