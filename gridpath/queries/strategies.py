@@ -18,9 +18,9 @@ from ..indexes.regions import UNKNOWN_REGIONS, Regions
 from ..indexes.thorough import ThoroughHubs
 from ..indexes.units import WholePrices
 from ..kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide, Teleports
+from ..kernels.entry import teleporting  # noqa: F401  (it fills a hook)
 from ..kernels.entry.routes import find_routes
 from ..kernels.entry.spreads import spread
-from ..kernels.entry.surveys.proposing import SURVEY
 from ..kernels.entry.tours import find_tour
 from ..kernels.rules.budget import most_covered_by
 from ..kernels.rules.teleports import SHORT_RANGE
@@ -38,6 +38,8 @@ from ..kernels.switches import (
     LEADING,
     PROPOSING,
     SWATCHED,
+    TELEPORTING,
+    UNTYING,
     WHOLE,
 )
 from .runtime.session import Session
@@ -60,10 +62,10 @@ class Strategy:
     index: type[Index] | None = None
     more: tuple[Switch, ...] = ()
     also_serves: Scope | None = None  # a leaner scope, which is not worth a variant of its own
-    stands_in: tuple[Scope, ...] = ()  # richer scopes, some of whose questions it serves in place of its own
+    stands_in: Scope | None = None  # a richer scope, some of whose questions it serves in place of those of its own
 
     def serves(self, scope: Scope) -> bool:
-        return scope in (self.stands_in or (self.scope, self.also_serves))
+        return (self.stands_in or self.scope) is scope or self.also_serves is scope
 
     @property
     def switches(self) -> tuple[Switch, ...]:
@@ -76,6 +78,10 @@ class Strategy:
 
 
 _CHUNKS = (CHUNKED, WHOLE), (CHUNKED,)
+UNTYING_CHUNKS = Strategy("chunks", find_routes, Scope.FLAT, None, (*_CHUNKS[0], UNTYING), stands_in=Scope.GENERAL)
+TELEPORTING_CHUNKS = Strategy(
+    "chunks", find_routes, Scope.FLAT, None, (*_CHUNKS[0], PROPOSING, TELEPORTING), stands_in=Scope.LABELS
+)
 # Fastest first.
 ROUTES = (
     Strategy("hubs", find_routes, Scope.BARE, ThoroughHubs, (PROPOSING,)),
@@ -90,7 +96,8 @@ ROUTES = (
         for more in _CHUNKS
     ),
     Strategy("chunks", find_routes, Scope.GENERAL, more=(CHUNKED, WHOLE)),
-    Strategy("chunks", find_routes, Scope.FLAT, more=SURVEY, stands_in=(Scope.GENERAL, Scope.LABELS)),
+    UNTYING_CHUNKS,
+    TELEPORTING_CHUNKS,
     Strategy("landmarks", find_routes, Scope.FLAT, Landmarks, also_serves=Scope.BARE),
     Strategy("landmarks", find_routes, Scope.GENERAL, Landmarks),
     *(Strategy("astar", find_routes, scope) for scope in (Scope.BARE, Scope.FLAT, Scope.GENERAL)),
@@ -149,7 +156,7 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
         yield from _chosen_strategies(session, ask, scope, session.engine.algorithm)
         return
     may_chunk = may_use_index and has_room_for_chunks(session)
-    may_survey = may_chunk and _suits_a_survey(session, ask)
+    may_survey = may_chunk and _suits_a_survey(session, ask, scope)
     if scope is Scope.GENERAL:  # of all that this scope adds, chunks know only parity
         may_chunk = may_chunk and session.grid.alternating and not (ask.breaks_ties or len(ask.moves.stop))
     for strategy in _SERVING[scope._name_]:
@@ -170,15 +177,15 @@ def route_strategies(session: Session, ask: Ask, scope: Scope) -> Iterator[tuple
             yield strategy, asked.but(index=session.view(index))
 
 
-def _suits_a_survey(session: Session, ask: Ask) -> bool:
+def _suits_a_survey(session: Session, ask: Ask, scope: Scope) -> bool:
     """Return whether ties, or else one teleport, are all that keep a question from the chunks."""
-    if not (ask.breaks_ties or ask.teleports.uses) or ask.moves.limits_spending or len(ask.moves.stop):
-        return False
     blueprint, teleports = session.graph.blueprint, ask.teleports
-    if not blueprint.is_flat or session.grid.has_edges:
-        return False
-    return not teleports.uses or (
-        teleports.uses == 1 and _is_short(teleports) and blueprint.has_open_steps and not ask.breaks_ties
+    if scope is Scope.LABELS:
+        fits = teleports.uses == 1 and _is_short(teleports) and blueprint.has_open_steps and not ask.breaks_ties
+    else:
+        fits = ask.breaks_ties
+    return (
+        fits and blueprint.is_flat and not (session.grid.has_edges or ask.moves.limits_spending or len(ask.moves.stop))
     )
 
 

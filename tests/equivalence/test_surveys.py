@@ -12,17 +12,21 @@ from equivalence.compare import compare_in, outcomes_of
 from equivalence.questions import Asker
 from equivalence.scenes import any_cell, whole_scene
 from gridpath.oracle import Oracle
-from gridpath.queries.strategies import ROUTES
+from gridpath.queries.strategies import TELEPORTING_CHUNKS, UNTYING_CHUNKS
 
-[SURVEY] = [each for each in ROUTES if each.stands_in]
 SHAPES = [(8, 8), (9, 17), (22, 10), (16, 16)]
 EXTRAS = ["rubble", "doors", "water", "breath", "air", "creatures", "checks", "danger", "stray tags"]
 EQUAL = gp.PLAIN.variant(diagonals="equal")
 
 
 @pytest.fixture
-def outcomes(monkeypatch):
-    return outcomes_of(SURVEY, monkeypatch)
+def untied(monkeypatch):
+    return outcomes_of(UNTYING_CHUNKS, monkeypatch)
+
+
+@pytest.fixture
+def teleported(monkeypatch):
+    return outcomes_of(TELEPORTING_CHUNKS, monkeypatch)
 
 
 def compare_routes(scene, rng):
@@ -34,7 +38,7 @@ def compare_routes(scene, rng):
 
 
 @pytest.mark.parametrize("features", ["checks cliffs water", "creatures", "checks creatures walls danger"])
-def test_ties(features, outcomes):
+def test_ties(features, untied):
     for seed in range(settings().max_examples):
         rng = random.Random(f"{features} {seed}")
         scene = whole_scene(rng, rng.choice(SHAPES), [*features.split(), *rng.sample(EXTRAS, seed % 2)])
@@ -48,11 +52,11 @@ def test_ties(features, outcomes):
                 continue
             scene.edits.append(("place", (f"foe {number}", cell), {"team": "foes"}))
         compare_routes(scene, rng)
-    assert sum(outcome > 0 for outcome in outcomes) > settings().max_examples // 4
+    assert sum(outcome > 0 for outcome in untied) > settings().max_examples // 4
 
 
 @pytest.mark.parametrize("features", ["rubble", "creatures air", "breath"])
-def test_one_teleport(features, outcomes):
+def test_one_teleport(features, teleported):
     for seed in range(settings().max_examples // 2):
         rng = random.Random(f"{features} {seed}")
         scene = whole_scene(rng, rng.choice(SHAPES), [*features.split(), *rng.sample(EXTRAS, seed % 2)])
@@ -60,11 +64,11 @@ def test_one_teleport(features, outcomes):
         reach, cost = unit * rng.choice([0, 1, 2, 2.5, 3, 4, 6]), unit * rng.choice([0, 0, 1, 2.3, 4])
         scene.mover["teleport"] = gp.Teleport(reach, 1, cost, rng.random() < 0.7)
         compare_routes(scene, rng)
-    assert sum(outcome > 0 for outcome in outcomes) > settings().max_examples // 4
+    assert sum(outcome > 0 for outcome in teleported) > settings().max_examples // 4
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_long_routes_are_as_good_as_those_of_a_star(seed, outcomes):
+def test_long_routes_are_as_good_as_those_of_a_star(seed, untied, teleported):
     """The oracle is too slow for these, and `algorithm="astar"` is compared with it elsewhere."""
     rng = np.random.default_rng(seed)
     costs = rng.choice([0, 1, 2, 3, 40], (30, 30), p=[0.2, 0.4, 0.2, 0.1, 0.1]).repeat(3, 0).repeat(3, 1)
@@ -72,16 +76,16 @@ def test_long_routes_are_as_good_as_those_of_a_star(seed, outcomes):
     cells = [tuple(cell) for cell in rng.permutation(np.argwhere(costs)).tolist()]
     for number, cell in enumerate(cells[80:1200]):
         world.place(f"foe {number}", cell, team="foes")
-    for mover in gp.Mover(tumble=True), gp.Mover(teleport=gp.Teleport(1 + seed, cost=seed % 2)):
+    teleporter = gp.Mover(teleport=gp.Teleport(1 + seed, cost=seed % 2))
+    for mover, outcomes in (gp.Mover(tumble=True), untied), (teleporter, teleported):
         fast, plain = gp.Pathfinder(world, mover), gp.Pathfinder(world, mover, algorithm="astar")
-        outcomes.clear()
         for pair in zip(cells[:40], cells[40:80], strict=True):
             own, best = (finder.route(*pair, budget=1e6) for finder in (fast, plain))
             assert (own and (own.cost, len(own.checks))) == (best and (best.cost, len(best.checks))), pair
         assert sum(outcome > 0 for outcome in outcomes) >= 5
 
 
-def test_a_teleport_joins_regions_and_explain_shows_both_ends(outcomes):
+def test_a_teleport_joins_regions_and_explain_shows_both_ends(teleported):
     costs = np.ones((20, 40))
     costs[:, 20] = 0
     finder = gp.Pathfinder(gp.World(costs, rules=EQUAL), gp.Mover(teleport=gp.Teleport(2, sight=False)))
@@ -90,4 +94,4 @@ def test_a_teleport_joins_regions_and_explain_shows_both_ends(outcomes):
     assert (report.route.cost, report.algorithm) == (33, "chunks")
     assert report.searched[tuple(report.route.cells.T)].all()
     assert finder.route((3, 2), (15, 37), budget=32) is None
-    assert outcomes == [len(report.route), 0]
+    assert teleported == [len(report.route), 0]

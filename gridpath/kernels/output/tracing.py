@@ -13,7 +13,7 @@ from ..rules.stops import is_stop
 from ..rules.successors import list_hops
 from ..rules.ties import hitches_of, is_better, lurches
 from ..search.best_first import parent_of, rank_after, rank_of
-from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, SURVEYING, WHOLE
+from ..switches import BARE, CHUNKED, FLAT, LABELLED, SKIPPING, UNTYING, WHOLE
 from ..work import Path, Work
 
 
@@ -81,7 +81,7 @@ def _is_as_good(grid: Grid, work: Work, ask: Ask, other: int, state: int, via: i
 @inline
 def _equal_parent(grid: Grid, work: Work, ask: Ask, state: int, back: int) -> int:
     """Return the neighbour in the direction `back` if a step from it is as good as the parent's hop, else -1."""
-    if SURVEYING and ask.breaks_ties:  # it has left a mask of those directions
+    if UNTYING:  # `untie` has left a mask of those directions
         return state + grid.offset[back] if (work.states.parent[state] >> back) & 1 else -1
     if WHOLE:
         other, units = take_step(grid, state, back, True)[0], work.states.units

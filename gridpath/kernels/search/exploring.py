@@ -9,12 +9,13 @@ from ..rules.crowd import is_blocked
 from ..rules.hops import take_step
 from ..rules.squeezing import corner_count, is_stance
 from ..status import MOST_EFFORT, PAUSED, RESTART, TOO_MUCH_EFFORT
-from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, HOPPING, LABELLED, LARGE
+from ..switches import AIMED, BARE, CHUNKED, FLAT, FLOODING, HOPPING, LABELLED, LARGE, UNTYING
 from ..work import Work
 from .best_first import begin, clean, search, seed
 from .chunks.hops import seed_chunks
 from .chunks.loop import search_chunks
 from .chunks.planes import begin_chunks, end_chunks
+from .chunks.untying import untie
 from .enclosure import is_shut_in
 from .flood.loop import begin_flood, pour, spread_flood
 from .labels import begin_labels, end_labels, search_labels, seed_label
@@ -118,7 +119,7 @@ def explore(grid: Grid, work: Work, ask: Ask, bound: float) -> int:
         if must_begin:
             clean(work.states)
         elif status != PAUSED:
-            return status
+            return untie(grid, work, ask) if UNTYING and not status and work.best.end >= 0 else status
         elif meter.effort > MOST_EFFORT:
             return TOO_MUCH_EFFORT
         elif meter.is_rationed and effort_so_far(meter) >= meter.quota:

@@ -11,4 +11,6 @@ Without FLAT, diagonals alternate, and a chunk has a layer for each parity.
     arrival   finding the endings in a chunk
     diving    whether breath would have changed a spread
     loop      the search
+    surveys   one search after another
+    untying   breaking ties by a survey
 """

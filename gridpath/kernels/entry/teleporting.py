@@ -3,23 +3,25 @@
 Steps have to go both ways. A walk back from the goal then pays for the same cells as the walk there, but for its ends.
 """
 
-from ....compiler.bits import lowest_bit, without_lowest_bit
-from ....compiler.chunks.cells import SIDE, cell_in_chunk, cells_below
-from ....compiler.jit import helper, inline
-from ...ask import Ask
-from ...geometry.cells import distance_between, window
-from ...grid import TIE, Grid
-from ...output.tracing import open_path, prepend
-from ...rules.budget import just_above
-from ...rules.hops import BY_TELEPORT
-from ...rules.teleports import teleport_obstacle, teleport_reach
-from ...search.chunks.arrival import cells_between
-from ...search.chunks.planes import as_value, corner_of, put_chunk_away, unreached, weight_at
-from ...search.endings import keep_best
-from ...search.heuristics import set_frame, weight_to_come
-from ...status import FULL_PATH, NEEDS_SEARCH
-from ...work import Work
-from .searching import search_from, survey, trace_leg
+from ...compiler.bits import lowest_bit, without_lowest_bit
+from ...compiler.chunks.cells import SIDE, cell_in_chunk, cells_below
+from ...compiler.jit import helper, inline
+from ..ask import AT_CELL, Ask
+from ..geometry.cells import distance_between, window
+from ..grid import INF, TIE, Grid
+from ..hooks import propose_path
+from ..output.tracing import open_path, prepend, trace_to
+from ..rules.budget import just_above, with_tolerance
+from ..rules.hops import BY_TELEPORT
+from ..rules.teleports import teleport_obstacle, teleport_reach
+from ..search.chunks.arrival import cells_between
+from ..search.chunks.planes import as_value, begin_chunks, corner_of, put_chunk_away, unreached, weight_at
+from ..search.chunks.surveys import allow_a_slice, search_from, survey
+from ..search.endings import keep_best
+from ..search.heuristics import set_frame, weight_to_come
+from ..status import FULL_PATH, NEEDS_SEARCH
+from ..switches import TELEPORTING
+from ..work import Work
 
 Teleport = tuple[float, int, int]  # the weight that a route has to be below to beat it, its origin and its landing
 _DETOUR = 3  # times the usual cost of the distance. Surveys that go further could take longer than labels
@@ -53,12 +55,19 @@ def _join_landings(grid: Grid, work: Work, ask: Ask, count: int, best: Teleport)
     return best
 
 
+@helper
+def _trace(grid: Grid, work: Work, ask: Ask, start: int) -> None:
+    """Extend the path back to where the last search began."""
+    if not work.meter.fault and not trace_to(grid, work, ask, start):
+        work.meter.fault = FULL_PATH
+
+
 @inline
 def _list_walk(grid: Grid, work: Work, ask: Ask) -> int:
     """List the cells of the walk that has been found in `States.touched`, and what is left of it in `States.held`."""
     path, states = work.path, work.states
     open_path(path, work.trip.goal)
-    trace_leg(grid, work, ask, work.trip.start)
+    _trace(grid, work, ask, work.trip.start)
     for number in range(len(path.via) - path.first):
         cell = states.touched[number] = path.state[path.first + number]
         states.held[number] = work.best.value - weight_at(work, ask, cell)
@@ -94,35 +103,56 @@ def _walk(grid: Grid, work: Work, ask: Ask, start: int, bound: float) -> float:
     work.trip.goal = goal
     if work.best.end < 0 and not work.meter.fault:
         work.meter.fault = NEEDS_SEARCH
-    trace_leg(grid, work, ask, start)
+    _trace(grid, work, ask, start)
     return work.best.value
 
 
 @inline
-def propose_teleport(grid: Grid, work: Work, ask: Ask) -> None:
-    trip, cost, reach = work.trip, ask.teleports.cost, teleport_reach(grid, ask)
-    usual = max(grid.usual_price, grid.cheapest) * (distance_between(grid, trip.start, trip.goal, 0) + SIDE)
-    limit = min(just_above(trip.most), _DETOUR * usual)
+def _better_teleport(grid: Grid, work: Work, ask: Ask, best: Teleport) -> Teleport:
+    trip, reach, bound = work.trip, teleport_reach(grid, ask), best[0] - ask.teleports.cost
+    count = _list_landings(grid, work, ask, bound)
+    set_frame(work.aim.frame, window(grid, trip.goal, reach, reach, 0))
+    survey(grid, work, ask, trip.start, bound)
+    return _join_landings(grid, work, ask, count, best)
+
+
+@inline
+def _choose_teleport(grid: Grid, work: Work, ask: Ask, length: float, limit: float) -> Teleport:
+    """Its origin is -1 if none helps. Its landing is then the start, or -1 if no route is below the limit."""
+    trip, teleports = work.trip, ask.teleports
+    least = teleports.cost + grid.cheapest * max(length - int(with_tolerance(teleports.range)), 0.0)
     search_from(grid, work, ask, trip.start, limit)
-    has_walk, best = work.best.end >= 0, (work.best.bound, -1, trip.start)
-    if has_walk:  # a teleport along it makes the surveys much narrower
+    has_walk, best, slack = work.best.end >= 0, (work.best.bound, -1, trip.start), SIDE * grid.cheapest
+    if has_walk:  # a teleport along it makes the surveys much narrower, or needless
         best = _join_landings(grid, work, ask, _list_walk(grid, work, ask), best)
-    if cost < best[0]:
-        count = _list_landings(grid, work, ask, best[0] - cost)
-        set_frame(work.aim.frame, window(grid, trip.goal, reach, reach, 0))
-        survey(grid, work, ask, trip.start, best[0] - cost)
-        best = _join_landings(grid, work, ask, count, best)
-    _, origin, landing = best
-    if not has_walk and origin < 0:
+    while True:
+        if not has_walk:  # a loose bound makes them dear, so it is raised by degrees
+            best, slack = (min(least + slack, limit), -1, -1), 4 * slack
+        if least < best[0]:
+            best = _better_teleport(grid, work, ask, best)
+        if best[2] >= 0 or best[0] == limit or work.meter.fault:
+            return best
+
+
+@propose_path.when(TELEPORTING)
+def _(grid: Grid, work: Work, ask: Ask) -> int:
+    trip, meter = work.trip, work.meter
+    if trip.goal_kind != AT_CELL or grid.price[trip.start] == INF:
+        return NEEDS_SEARCH
+    length = distance_between(grid, trip.start, trip.goal, 0)
+    limit = min(just_above(trip.most), _DETOUR * max(grid.usual_price, grid.cheapest) * (length + SIDE))
+    begin_chunks(grid, work, ask, limit)
+    allow_a_slice(meter)
+    _, origin, landing = _choose_teleport(grid, work, ask, length, limit)
+    if landing < 0:
         work.best.has_pruned = True
-        if limit <= trip.most and not work.meter.fault:
-            work.meter.fault = NEEDS_SEARCH
-        return
+        return meter.fault if meter.fault or limit > trip.most else NEEDS_SEARCH
     open_path(work.path, trip.goal)
     weight = _walk(grid, work, ask, landing, limit)
     if origin >= 0:
         if not prepend(work.path, origin, BY_TELEPORT):
-            work.meter.fault = FULL_PATH
-        weight += cost + _walk(grid, work, ask, trip.start, limit)
-    set_frame(work.aim.frame, window(grid, trip.goal, 0, 0, 0))
+            meter.fault = FULL_PATH
+        weight += ask.teleports.cost + _walk(grid, work, ask, trip.start, limit)
     keep_best(work.best, trip.goal, (weight, 0.0, 0))
+    work.aim.skip_slack = 16 * TIE * weight
+    return meter.fault

@@ -6,20 +6,19 @@ cycle. So one pass back from the endings lists their cells in order, and one pas
 
 from ....compiler.bits import lowest_bit, shift_up, without_lowest_bit
 from ....compiler.chunks.cells import cell_in_chunk, cells_below
-from ....compiler.jit import inline
+from ....compiler.jit import helper, inline
 from ...ask import Ask
 from ...geometry.cells import squared_distance
 from ...geometry.states import danger_of
 from ...grid import INF, Grid, note_at
-from ...output.tracing import open_path
 from ...rules.ties import Rank, checks_in, is_better
-from ...search.chunks.arrival import framed_cells
-from ...search.chunks.planes import place_of
-from ...search.endings import arrives, best_rank, keep_best
-from ...search.queue import open_queue, pop, push
-from ...status import FULL_QUEUE
+from ...status import FULL_QUEUE, NEEDS_SEARCH
 from ...work import Work
-from .searching import survey, trace_leg
+from ..endings import arrives, best_rank, keep_best
+from ..queue import open_queue, pop, push
+from .arrival import framed_cells
+from .planes import place_of
+from .surveys import allow_a_slice, survey
 
 
 @inline
@@ -82,10 +81,13 @@ def _rank(grid: Grid, work: Work, ask: Ask, cell: int) -> Rank:
     return best
 
 
-@inline
-def propose_untied(grid: Grid, work: Work, ask: Ask) -> None:
-    """One of the best routes has just been found."""
+@helper
+def untie(grid: Grid, work: Work, ask: Ask) -> int:
+    """One of the best routes has just been found. Return 0 or a failure."""
     trip, best, states = work.trip, work.best, work.states
+    if grid.price[trip.start] == INF:  # its neighbours' entries leave it out
+        return NEEDS_SEARCH
+    allow_a_slice(work.meter)
     weight, units = best.value, states.units[best.end]
     survey(grid, work, ask, trip.start, weight + ask.units.unit / 2)
     count = 0 if work.meter.fault else _list_best_routes(grid, work, ask, units)
@@ -100,5 +102,4 @@ def propose_untied(grid: Grid, work: Work, ask: Ask) -> None:
                 squared_distance(grid, cell, trip.goal) < squared_distance(grid, best.end, trip.goal)
             ):
                 keep_best(best, cell, rank)
-    open_path(work.path, best.end)
-    trace_leg(grid, work, ask, trip.start)
+    return work.meter.fault

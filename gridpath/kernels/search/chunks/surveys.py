@@ -1,16 +1,27 @@
-"""One search after another, on the same chunks."""
+"""One search after another, on the same chunks. They cannot be resumed, so they give up where one would pause.
+
+A *survey* looks for no ending. It settles every cell that could lie on a route below a bound, and the path is chosen
+from their weights afterwards.
+"""
 
 from ....compiler.jit import helper, inline
 from ...ask import AT_CELL, Ask
 from ...grid import Grid
-from ...output.tracing import trace_to
-from ...search.chunks.hops import seed_chunks
-from ...search.chunks.loop import search_chunks
-from ...search.chunks.planes import open_chunks, put_chunk_away
-from ...status import FULL_PATH, NEEDS_SEARCH, PAUSED
-from ...work import Work
+from ...status import NEEDS_SEARCH, PAUSED
+from ...work import Meter, Work
+from ..trips import SLICE, effort_so_far
+from .hops import seed_chunks
+from .loop import search_chunks
+from .planes import open_chunks, put_chunk_away
 
 _NOWHERE = -1
+
+
+@inline
+def allow_a_slice(meter: Meter) -> None:
+    meter.pause_at = (
+        min(effort_so_far(meter) + SLICE, meter.quota) if meter.is_rationed else effort_so_far(meter) + SLICE
+    )
 
 
 @helper
@@ -32,10 +43,3 @@ def survey(grid: Grid, work: Work, ask: Ask, start: int, bound: float) -> None:
     goal, kind, trip.goal, trip.goal_kind = trip.goal, trip.goal_kind, _NOWHERE, AT_CELL
     search_from(grid, work, ask, start, bound)
     trip.goal, trip.goal_kind = goal, kind
-
-
-@helper
-def trace_leg(grid: Grid, work: Work, ask: Ask, start: int) -> None:
-    """Extend the path back to where the last search began."""
-    if not work.meter.fault and not trace_to(grid, work, ask, start):
-        work.meter.fault = FULL_PATH
