@@ -235,6 +235,7 @@ class Path(Bundle):
     state: Int32s
     via: Int32s
     first: int
+    is_doubtful: bool  # with PROPOSING: cells may have closed since the index was built, so each step is checked
 
 
 @bundle

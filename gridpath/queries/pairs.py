@@ -43,18 +43,19 @@ def routes_between(session: Session, origins: Int32s, targets: Int32s, workers: 
         strategy, asked = in_use[own]
         done = own.run(strategy.compiled, asked, batch, first, last)
         outcomes = np.array(own.work.outcomes[: done - first])
-        found.add(own.space.records[: own.work.records.count * RECORD.itemsize].tobytes(), first, outcomes.clip(0))
+        records = own.space.records[: own.work.records.count * RECORD.itemsize].tobytes()
+        found.add(records, first, np.maximum(outcomes, 0))
         if not outcomes[-1] and not own.work.meter.is_paused:
             learn_from_failure(own)
-        if (again := first + np.flatnonzero(outcomes < 0)).size:
+        if (again := (outcomes < 0).nonzero()[0]).size:
             with own.helper() as careful:  # the next trip may be paused in this session's workspace
-                for number in again.tolist():
+                for number in (first + again).tolist():
                     if route := search(careful, ask, int(origins[number]), int(targets[number]), math.inf):
                         found.add(route._bytes, number, np.array([len(route)]))
         return done
 
     run_batch(session, len(origins), workers, job)
-    return Routes(session.engine.setting, list(found.pieces.values()), found.spans(), found.costs)
+    return Routes(session.engine.setting, found.pieces, found.spans, found.costs)
 
 
 class _Found:
@@ -63,26 +64,19 @@ class _Found:
     def __init__(self, count: int) -> None:
         self.pieces: dict[int, bytes] = {}
         self.costs = np.full(count, math.inf)
-        self._spans = np.zeros((count, 3), np.int64)
+        self.spans = np.zeros((count, 3), np.int64)
         self._cells = 0
 
     def add(self, records: bytes, first: int, lengths: Any) -> None:
         if records:
             self._cells += len(records) // RECORD.itemsize
             check_result_size(self._cells)
-            ends = np.cumsum(lengths)
-            numbers = np.flatnonzero(lengths)
+            ends, numbers = lengths.cumsum(), lengths.nonzero()[0]
             key = first + int(numbers[0])  # no other piece holds that route
             self.pieces[key] = records
-            spans = self._spans[first : first + len(lengths)]
+            spans = self.spans[first : first + len(lengths)]
             spans[:, 0], spans[:, 1], spans[:, 2] = key, ends - lengths, lengths
             self.costs[first + numbers] = np.frombuffer(records, RECORD)["cost"][ends[numbers] - 1]
-
-    def spans(self) -> Any:
-        place = np.zeros(len(self._spans), np.int64)
-        place[list(self.pieces)] = np.arange(len(self.pieces))
-        self._spans[:, 0] = place[self._spans[:, 0]]
-        return self._spans
 
 
 def _pair_up(origins: Int32s, targets: Int32s) -> tuple[Int32s, Int32s]:
@@ -97,7 +91,7 @@ def _pair_up(origins: Int32s, targets: Int32s) -> tuple[Int32s, Int32s]:
 
 def should_share_a_search(session: Session, ask: Ask, origins: Int32s, targets: Int32s) -> bool:
     """Return whether one search back from a common goal would take less than it saves the searches from the starts."""
-    if ask.teleports.uses or session.engine.algorithm or len(targets) < 4 or np.ptp(targets):
+    if ask.teleports.uses or session.engine.algorithm or len(targets) < 4 or (targets != targets[0]).any():
         return False
     return effort_of_routes(session, ask, origins, targets[:1]) > session.grid.cells
 

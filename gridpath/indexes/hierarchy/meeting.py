@@ -9,7 +9,7 @@ from ...kernels.search.heap import heap_pop, heap_push, new_heap
 from ...kernels.work import Heap
 from .lists import Lists, Table, entries, least_total, lower_all
 from .tables import Hierarchy, is_labelled
-from .trails import ARRIVED, copy_trail, trail_length
+from .trails import ARRIVED, copy_trail, prefetch_chain, trail_length
 
 
 @bundle
@@ -190,6 +190,7 @@ def write_climb(hierarchy: Hierarchy, scratch: Scratch, side: Side, out: Int32s,
     top, tag = side.node[side.chosen_fan], tags[side.chosen_link]
     if not is_labelled(hierarchy, top):
         return count if side.links.node[side.chosen_link] == top else _write_trail(hierarchy, tag, out, count)
+    prefetch_chain(chains, tag)
     while tag != ARRIVED:
         count, tag = _write_trail(hierarchy, chains.trail[tag], out, count), chains.rest[tag]
     return count

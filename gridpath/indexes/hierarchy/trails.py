@@ -9,6 +9,7 @@ import numpy as np
 
 from ...compiler.bundle import Bundle, Int32s, bundle
 from ...compiler.jit import helper, inline
+from ...compiler.lanes import prefetch
 
 ARRIVED = -1  # the chain that has no trail
 CHAIN_BYTES = 8
@@ -72,6 +73,18 @@ def copy_trail(chains: Chains, trail: int, out: Int32s, count: int) -> int:
     for step in range(length):
         out[count + step] = chains.waypoints[at + (step + 1) * stride]
     return count + length
+
+
+@inline
+def prefetch_chain(chains: Chains, first: int) -> None:
+    """Start loading all its trails. Copying them would meet those misses of the cache one after another."""
+    chain = first
+    while chain != ARRIVED:
+        prefetch(chains.trail_first, max(chains.trail[chain], 0) >> 1)
+        chain = chains.rest[chain]
+    while first != ARRIVED:
+        prefetch(chains.waypoints, chains.trail_first[max(chains.trail[first], 0) >> 1])
+        first = chains.rest[first]
 
 
 @inline

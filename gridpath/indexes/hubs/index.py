@@ -96,6 +96,7 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
             return NEEDS_SEARCH
     length = _measure(grid, view, trip.start, end)
     open_path(work.path, end)
+    work.path.is_doubtful = view.tables.is_stale
     for number in range(view.count - 2, -1, -1):
         if not prepend_legs(grid, work.path, view.waypoints[number]):
             return FULL_PATH
@@ -126,6 +127,7 @@ class Hubs(Index):
         return None if tables is None else cls(grid, tables)
 
     def follow(self, site: Site, changes: Changes) -> bool:
+        self._tables.is_stale |= bool(changes.boxes)
         return self._baseline.follow(changes.boxes)
 
     def applies(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from ...compiler.bits import quotient
 from ...compiler.bundle import Bundle, Bytes, Float64s, Int32s, bundle
 from ...compiler.jit import Switch, helper, inline, kernel
+from ...compiler.lanes import prefetch
 from ...kernels.geometry.directions import (
     EAST,
     LEVEL_DIRECTIONS,
@@ -26,6 +27,7 @@ _LEFT, _RIGHT = (WEST, EAST, NORTH, SOUTH), (NORTH, SOUTH, EAST, WEST)
 _STOPS = 128  # a ray's flag: it ends at a cell of interest, not at a wall
 _LONG = 127  # a ray's other bits count its steps; this many means "or more"
 _UNLIMITED = 1 << 62
+_LOOK_AHEAD = 6  # steps along a diagonal, each of which is in another line of the cache
 _SLICE_CELLS = 1 << 21
 
 NEAREST = Switch("nearest")  # for rays that stop at every corner
@@ -150,6 +152,9 @@ def scan(rays: Rays, origin: int, seen: Sightings) -> None:
     """
     seen.count = 0
     for diagonal in range(NORTH):
+        for steps in range(1, _LOOK_AHEAD):
+            prefetch(rays.table, 8 * (origin + steps * _stride(rays, diagonal)))
+    for diagonal in range(NORTH):
         left, right = _LEFT[diagonal], _RIGHT[diagonal]
         left_stride, right_stride = _stride(rays, left), _stride(rays, right)
         slant = left_stride + right_stride
@@ -163,6 +168,7 @@ def scan(rays: Rays, origin: int, seen: Sightings) -> None:
                 break
             cell += steps * slant
             cost += steps * rays.diagonal
+            prefetch(rays.table, 8 * (cell + _LOOK_AHEAD * slant))
             if NEAREST and rays.corners[cell]:
                 _note(seen, cell, cost, left, True)
                 break

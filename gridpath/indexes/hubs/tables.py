@@ -24,12 +24,13 @@ _HORIZONTAL, _BOTH, _VERTICAL, _NEITHER = range(4)
 
 @bundle
 class CornerTables(Bundle):
-    """Read-only once built, so threads may share them."""
+    """No query writes to them, so threads may share them."""
 
     hierarchy: Hierarchy
     rays: Rays  # they stop at jump points
     node_at: Int32s  # of each cell that is a corner
     first_link: Int32s  # at 4 * node + the part of its list
+    is_stale: bool  # the map has been edited since
 
 
 @inline

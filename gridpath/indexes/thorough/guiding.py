@@ -100,7 +100,7 @@ def _propose(grid: Grid, work: Work, ask: Ask) -> int:
         return 0
     if compass.length > len(path.via):
         return FULL_PATH
-    path.first, path.origin = len(path.via) - compass.length + 1, trip.start
+    path.first, path.origin, path.is_doubtful = len(path.via) - compass.length + 1, trip.start, False
     for place in range(compass.length - 1):
         direction = _step_between(grid, guidance, compass.path[place], compass.path[place + 1])
         if direction == _NO_STEP:

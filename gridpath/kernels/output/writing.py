@@ -24,7 +24,7 @@ from ..rules.squeezing import is_passing
 from ..rules.successors import body_in_step, has_many_steps, unfold
 from ..rules.ties import LURCH, checks_in, lurches
 from ..status import FULL_RECORDS, NEEDS_LABELS, NEEDS_SEARCH
-from ..switches import BARE, FLAT
+from ..switches import BARE, FLAT, PROPOSING
 from ..work import Work
 from .records import CROWDED, MAY_END, ODD, OPENS_MOVE, SQUEEZED, SUBMERGED, TUMBLED, has_room, put_record, restate_held
 
@@ -105,10 +105,7 @@ def _is_remarkable(grid: Grid, ask: Ask, cell: int, note: int) -> bool:
 
 @inline
 def _write_runs(grid: Grid, work: Work, ask: Ask, hop: int) -> tuple[int, int]:
-    """Write the runs of plain steps from one on, and return the status and the next hop.
-
-    An index may have taken no account of what has changed, so each step is checked.
-    """
+    """Write the runs of plain steps from one on, and return the status and the next hop."""
     path, records = work.path, work.records
     cell = path.state[hop - 1] if hop > path.first else path.origin
     _, row, col = coordinates(grid, cell)
@@ -124,7 +121,7 @@ def _write_runs(grid: Grid, work: Work, ask: Ask, hop: int) -> tuple[int, int]:
             grid.length[direction],
         )
         for _ in range(steps):
-            if not (grid.exits[cell] >> direction) & 1:
+            if PROPOSING and path.is_doubtful and not (grid.exits[cell] >> direction) & 1:
                 return NEEDS_SEARCH, hop
             cell, row, col = cell + offset, row + d_row, col + d_col
             note, price = note_at(grid, cell), length * price_of_open(grid, cell)

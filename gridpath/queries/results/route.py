@@ -393,7 +393,7 @@ def item_number(position: Any, length: int) -> int:
 class Routes(Sequence[Route | None], Drawable):
     """The routes of a batch, in the order asked. Where there is no route, the item is None."""
 
-    def __init__(self, setting: Setting, pieces: list[bytes], spans: NDArray[np.int64], costs: NDArray[np.float64]):
+    def __init__(self, setting: Setting, pieces: dict[int, bytes], spans: Indices, costs: NDArray[np.float64]):
         self._setting, self._pieces, self._costs = setting, pieces, costs
         self._spans = spans  # for each route: which piece holds it, its first record there, and how many it has
 

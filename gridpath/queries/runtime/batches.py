@@ -14,7 +14,9 @@ from .session import Cancelled, Session
 
 Job = Callable[[Session, int, int], int]  # does some of the items from `first` to `last`, and returns the next to do
 _MOST_WORKERS = 256
-_SECONDS_WORTH_THREADS = 1e-3
+_SECONDS_TO_JUDGE = 3e-4  # a shorter trial is mostly the cost of its calls
+_SECONDS_WORTH_THREADS = 2e-3
+_GROWTH = 4
 _SHARES = 4  # a worker takes this fraction of its share of what is left, so that all finish together
 
 
@@ -30,19 +32,18 @@ def check_result_size(cells: int) -> None:
 
 
 def run_batch(session: Session, count: int, workers: int, job: Job) -> None:
-    """Do items 0 to `count`. The first few are done here, to learn whether the rest are worth starting threads for."""
+    """Do items 0 to `count`. Ever longer runs are done here, until it is plain that the rest are worth threads."""
     done, began = 0, time.perf_counter()
     while done < count:
-        last = count if workers == 1 else min(count, done + max(1, count // 64), 4 * done + 1)
+        last = count if workers == 1 else min(count, _GROWTH * done + 1)
         done = job(session, done, last)
         while session.work.meter.is_paused:  # only this session can finish that trip
             done = job(session, done, last)
-        remaining = (time.perf_counter() - began) / max(done, 1) * (count - done)
-        if workers > 1 and count - done > 1:
-            if remaining > _SECONDS_WORTH_THREADS:
+        spent = time.perf_counter() - began
+        if workers > 1 and count - done > 1 and spent > _SECONDS_TO_JUDGE:
+            if spent * (count - done) > _SECONDS_WORTH_THREADS * done:
                 _run_on_threads(session, done, count, min(workers, count - done), job)
                 return
-            workers = 1 if done >= count // 64 else workers
 
 
 def _run_on_threads(session: Session, first: int, count: int, workers: int, job: Job) -> None:
