@@ -75,13 +75,12 @@ def quick_route(engine: Engine, start: Any, goal: Any) -> Route | None:
 def _note_shortcut(session: Session, start: Any, goal: Any) -> Route | None:
     engine, asks, grid = session.engine, session.asks, session.grid
     if session.shortcut[:2] != (asks, engine.shelf.version):
-        strategies = route_strategies(session, asks.travelling, scope_of(session, asks.travelling))
-        first, ask = next(strategies)
-        attempts: list[Any] = [(first, ask, (first,))]
-        # Paths by hubs are often blocked, and whole numbers may overflow or meet an edge that is none.
-        if first.name == "hubs" or WHOLE in first.more:
-            second, ask = next(strategies)
-            attempts.append((second, ask, (first, second)))
+        attempts: list[Any] = []
+        for strategy, ask in route_strategies(session, asks.travelling, scope_of(session, asks.travelling)):
+            attempts.append((strategy, ask, (*(each[0] for each in attempts), strategy)))
+            # Paths by hubs are often blocked, and whole numbers may overflow or meet an edge that is none.
+            if strategy.name != "hubs" and WHOLE not in strategy.more:
+                break
         rows, slots = grid.rows if len(engine.shape) == 2 else 0, asks.crowd.slots if asks.crowd else {}
         session.shortcut = asks, engine.shelf.version, attempts, grid, rows, grid.cols, slots, engine.pool.idle
     return _route(session, start, goal)

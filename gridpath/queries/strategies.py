@@ -72,7 +72,7 @@ class Strategy:
 _CHUNKS = (CHUNKED, WHOLE), (CHUNKED,)
 # Fastest first.
 ROUTES = (
-    Strategy("hubs", find_routes, Scope.BARE, ThoroughHubs, (PROPOSING,)),
+    *(Strategy("hubs", find_routes, scope, ThoroughHubs, (PROPOSING,)) for scope in (Scope.BARE, Scope.FLAT)),
     Strategy("hubs", find_routes, Scope.FLAT, ThoroughHubs, (LEADING,), also_serves=Scope.BARE),
     Strategy("hubs", find_routes, Scope.GENERAL, ThoroughHubs, (LEADING,)),
     *(Strategy("hubs", find_routes, scope, Hubs) for scope in (Scope.BARE, Scope.FLAT)),

@@ -1,4 +1,4 @@
-"""The hooks. On a bare map the index proposes its path. Elsewhere that path is the *lead* of a search.
+"""The hooks. On a flat map the index proposes its path. Elsewhere, or if that fails, it is the *lead* of a search.
 
 The search runs along the lead for as long as nothing is in its way, and has nearly exact bounds where it leaves it.
 """
@@ -9,14 +9,16 @@ from ...compiler.bits import lowest_bit
 from ...compiler.bundle import Bundle, Bytes, Int32s, bundle, reader
 from ...compiler.jit import Switch, helper, inline
 from ...kernels.ask import Ask
+from ...kernels.geometry.bodies import danger_at
 from ...kernels.geometry.states import cell_in, state_of
 from ...kernels.grid import INF, Grid
 from ...kernels.hooks import index_bound, is_well_guided, lead_from, prefetch_index, prime_index, propose_path
+from ...kernels.rules.crowd import is_blocked
 from ...kernels.rules.hops import step_via, steps_from, take_step
 from ...kernels.rules.squeezing import corner_count, is_stance
 from ...kernels.search.heuristics import distance_to_goal
 from ...kernels.status import FULL_PATH, NEEDS_SEARCH
-from ...kernels.switches import FLAT, PROPOSING
+from ...kernels.switches import BARE, FLAT, PROPOSING
 from ...kernels.work import Work
 from ..endings import count_candidates, list_endings
 from ..hierarchy.lists import prefetch_list
@@ -84,30 +86,67 @@ def _step_between(grid: Grid, guidance: Guidance, source: int, target: int) -> i
     return direction
 
 
+@inline
+def _add_endings(grid: Grid, work: Work, ask: Ask, guidance: Guidance) -> None:
+    compass = guidance.compass
+    compass.near.fans = compass.goal.fans = 0
+    if BARE:
+        add_ending(compass, work.trip.goal)
+    else:
+        for number in range(list_endings(grid, work, ask, guidance.endings)):
+            add_ending(compass, guidance.endings[number])
+
+
+@inline
+def _is_worth_aiming(grid: Grid, work: Work, candidates: int) -> bool:
+    """Aiming takes longer than a short search, or than one that has very many endings."""
+    return candidates <= _FEW_CANDIDATES and distance_to_goal(grid, work, work.trip.start, 0) > _NEAR
+
+
+@helper
+def _sidestep(grid: Grid, work: Work, ask: Ask, before: int, cell: int, after: int) -> int:
+    """Return the cell through which two steps between two others weigh least, or -1. Most foes are passed for free."""
+    exits, best, least = grid.exits[before], -1, INF
+    while exits:
+        middle, price = take_step(grid, before, lowest_bit(exits), False)
+        exits &= exits - 1
+        onward = _step_between(grid, _read(ask.index), middle, after)
+        if onward != _NO_STEP and not is_blocked(grid, work, ask, (middle, 1)):
+            price += take_step(grid, middle, onward, False)[1]
+            if price < least or (price == least and middle == cell):
+                best, least = middle, price
+    return best
+
+
 @propose_path.when(THOROUGH)
 def _propose(grid: Grid, work: Work, ask: Ask) -> int:
     guidance, trip, path, best = _read(ask.index), work.trip, work.path, work.best
-    compass = guidance.compass
+    compass, cells = guidance.compass, guidance.compass.path
     if grid.price[trip.start] == INF:
         return NEEDS_SEARCH
-    compass.near.fans = compass.goal.fans = 0
+    if not BARE and not _is_worth_aiming(grid, work, count_candidates(grid, work, ask, _FEW_CANDIDATES)):
+        return NEEDS_SEARCH
+    _add_endings(grid, work, ask, guidance)
     add_start(compass, trip.start)
-    add_ending(compass, trip.goal)
     aim_at_endings(compass, False)
     cost = plot_path(compass)
-    work.aim.skip_slack = 1e-11 * cost
-    if not cost < trip.line_cost * (1 - 1e-12):  # the line, or its absence, is the answer
+    work.aim.skip_slack, last = 1e-11 * cost, compass.length - 1
+    if not cost < (trip.line_cost * (1 - 1e-12) if BARE else INF):  # the line, or its absence, is the answer
         return 0
-    if compass.length > len(path.via):
-        return FULL_PATH
-    path.first, path.origin, path.is_doubtful = len(path.via) - compass.length + 1, trip.start, False
-    for place in range(compass.length - 1):
-        direction = _step_between(grid, guidance, compass.path[place], compass.path[place + 1])
-        if direction == _NO_STEP:
+    if last < 0 or last >= len(path.via):
+        return NEEDS_SEARCH if last < 0 else FULL_PATH
+    path.first, path.origin, path.is_doubtful = len(path.via) - last, trip.start, False
+    for place in range(1, last + 1):
+        before, cell = cells[place - 1], cells[place]
+        is_changed = compass.survey.edited and compass.survey.is_edited[cell]
+        if place < last and (is_changed or is_blocked(grid, work, ask, (cell, 1))):
+            cell = cells[place] = _sidestep(grid, work, ask, before, cell, cells[place + 1])
+        direction = _NO_STEP if cell < 0 else _step_between(grid, guidance, before, cell)
+        if direction == _NO_STEP or (not BARE and danger_at(grid, cell, 1)):
             return NEEDS_SEARCH
-        path.state[path.first + place], path.via[path.first + place] = compass.path[place + 1], step_via(direction, 1)
-    best.end, best.value, best.tie, best.hitches = trip.goal, cost, 0.0, 0
-    return 0 if compass.length else NEEDS_SEARCH
+        path.state[path.first + place - 1], path.via[path.first + place - 1] = cell, step_via(direction, 1)
+    best.end, best.value, best.tie, best.hitches = cells[last], cost, 0.0, 0
+    return 0
 
 
 @helper
@@ -132,9 +171,7 @@ def _aim(grid: Grid, work: Work, ask: Ask) -> None:
     guidance, start = _read(ask.index), work.trip.start
     compass = guidance.compass
     guidance.is_aimed, guidance.aim_at = True, _NEVER
-    compass.near.fans = compass.goal.fans = 0
-    for number in range(list_endings(grid, work, ask, guidance.endings)):
-        add_ending(compass, guidance.endings[number])
+    _add_endings(grid, work, ask, guidance)
     aim_at_endings(compass, True)
     if grid.price[start] < INF:
         for corner in range(1 if FLAT else corner_count(grid, start)):
@@ -147,12 +184,12 @@ def _aim(grid: Grid, work: Work, ask: Ask) -> None:
 
 @prime_index.when(THOROUGH)
 def _prime(grid: Grid, work: Work, ask: Ask) -> None:
-    """Aiming takes longer than a short search, or than one that has very many endings. Those get a chance first."""
+    """A search that is not worth aiming gets a chance to end first."""
     if not PROPOSING:
         guidance, candidates = _read(ask.index), count_candidates(grid, work, ask, MOST_ROOTS)
         guidance.is_aimed, guidance.compass.length, work.aim.least = False, 0, 0.0
         guidance.aim_at = _FEW_EXPANSIONS + candidates if candidates <= MOST_ROOTS else _NEVER
-        if candidates <= _FEW_CANDIDATES and distance_to_goal(grid, work, work.trip.start, 0) > _NEAR:
+        if _is_worth_aiming(grid, work, candidates):
             _aim(grid, work, ask)
 
 
