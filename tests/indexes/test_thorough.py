@@ -158,15 +158,35 @@ def test_each_strategy_answers_in_its_turn(answerers):
         assert cost(route) == cost(gp.Pathfinder(world).route(start, goal))
         return key, route
 
-    key, route = answered_by()
+    (key, route), costs = answered_by(), np.array(world.layers["walk"])
     assert key == ("BARE", PROPOSING)
     world.set_cost(route[len(route) // 2], 0)
     assert answered_by()[0] == ("FLAT", LEADING)
     world.place("orc", route[3], team="them")
     assert answered_by()[0] == ("FLAT", LEADING)
     assert ready._engine.pool.idle[-1].work.meter.expansions > 0
+    world.set_cost(..., costs)
+    world.move("orc", next(spot for spot in spots if spot not in route))
+    assert answered_by()[0] == ("FLAT", PROPOSING)
     world.set_danger(goal, 1)
     assert answered_by()[0] == ("GENERAL", LEADING)
+
+
+@pytest.mark.parametrize("obstacle", ["foe", "wall", "mud"])
+def test_a_proposed_path_steps_round_what_costs_nothing_to_avoid(obstacle, answerers):
+    costs = np.random.default_rng(0).integers(5, 9, (13, 40))
+    costs[5:8], costs[6, 20] = 1, 9
+    costs[[5, 7], 9:12] = 0, 1, 0
+    world = gp.World(costs, rules=EQUAL.variant(corners="ignore"))
+    ready = prepared(world)
+    world.place("hero", (6, 39))
+    expected = (route := ready.route((6, 0), "hero")).cost
+    [cell] = [cell for cell in route if cell[1] == 10]
+    world.place("orc", cell) if obstacle == "foe" else world.set_cost(cell, 3 * (obstacle == "mud"))
+    answerers.clear()
+    route = ready.route((6, 0), "hero", budget=1e9)
+    assert route.cost == expected == ready.measure(route).cost and cell not in route
+    assert list(+answerers) == [("FLAT", PROPOSING)]
 
 
 def test_an_open_way_needs_next_to_no_search_even_through_portals():

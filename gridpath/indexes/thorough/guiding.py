@@ -206,18 +206,20 @@ def _bound(grid: Grid, work: Work, ask: Ask, state: int) -> float:
 
 
 @inline
-def _should_give_way(grid: Grid, guidance: Guidance, expansions: int) -> bool:
-    """Once it has taken about as long as jump search would, or chunks that count in whole units."""
+def _should_give_way(grid: Grid, ask: Ask, expansions: int) -> bool:
+    """Once it has taken about as long as jump search would, or chunks. Danger makes those slower, and search twice."""
+    guidance = _read(ask.index)
     length = guidance.compass.length
     if guidance.rivalry.gives_way:
         return expansions > length >> 4
-    return grid.steps_are_equal and guidance.is_aimed and expansions > 4 * _FEW_EXPANSIONS + (length * length >> 7)
+    patience = (_FEW_EXPANSIONS + (length * length >> 9)) * (4 if ask.caution else 1)
+    return grid.steps_are_equal and guidance.is_aimed and expansions > patience
 
 
 @lead_from.when(THOROUGH)
 def _lead_from(grid: Grid, work: Work, ask: Ask, state: int) -> int:
     guidance, meter = _read(ask.index), work.meter
-    if FLAT and _should_give_way(grid, guidance, meter.expansions - _FEW_EXPANSIONS):
+    if FLAT and _should_give_way(grid, ask, meter.expansions - _FEW_EXPANSIONS):
         meter.fault = meter.fault if meter.fault else NEEDS_SEARCH
     elif meter.expansions >= guidance.aim_at:
         _aim(grid, work, ask)

@@ -1,1 +1,1 @@
-"""The three loops, their queues and their heuristics."""
+"""The loops, their queues and their heuristics."""
