@@ -60,7 +60,7 @@ def new_tables(grid: Grid) -> JumpTables:
     rows, cols, cells = grid.rows, grid.cols, grid.cells
     planes = (cells - 1, -1, -rows), (cells, 1, rows), (3 * cells - 1, -cols, -1), (3 * cells, cols, 1)
     return JumpTables(
-        pattern=np.zeros(cells, np.uint16),
+        pattern=np.full(cells, LEVEL_STEPS, np.uint16),  # open ground, where no run stops
         successors=_successors(grid.has_diagonals, grid.corners == STRICT).reshape(-1),
         bits=np.zeros(2 * (4 * cells // 64 + 2), np.int64),
         layout=np.array([(0, 0, 0)] * NORTH + list(planes), np.int64).reshape(-1),
@@ -135,16 +135,12 @@ def _exits_with_diagonals(grid: Grid, cell: int) -> int:
 
 
 @inline
-def _mark_runs(grid: Grid, tables: JumpTables, box: Window) -> None:
+def _mark_runs(tables: JumpTables, row: int, col: int, pattern: int) -> None:
     for direction in range(NORTH, LEVEL_DIRECTIONS):
-        for row in range(box[2], box[3]):
-            place, across = bit_of(tables, direction, row, box[4]), tables.layout[3 * direction + 2]
-            for cell in range(row * grid.cols + box[4], row * grid.cols + box[5]):
-                onward = successors_of(tables, direction, tables.pattern[cell])
-                word, bit = 2 * (place >> 6), shift_up(1, place & 63)
-                tables.bits[word] = tables.bits[word] & ~bit | bit * (onward != 1 << direction)
-                tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * (onward & ~(1 << direction) != 0)
-                place += across
+        onward, place = successors_of(tables, direction, pattern), bit_of(tables, direction, row, col)
+        word, bit = 2 * (place >> 6), shift_up(1, place & 63)
+        tables.bits[word] = tables.bits[word] & ~bit | bit * (onward != 1 << direction)
+        tables.bits[word + 1] = tables.bits[word + 1] & ~bit | bit * (onward & ~(1 << direction) != 0)
 
 
 @helper
@@ -160,7 +156,7 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
             tables.specks += (marks & SPECK != 0) - (pattern[cell] & SPECK != 0)
             tables.open_cells += (marks & OPEN != 0) - (pattern[cell] & OPEN != 0)
             pattern[cell], has_blemishes = (
-                pattern[cell] & (ROUGH | HEMMED) | marks,
+                pattern[cell] & (PATTERNS - 1 | HEMMED) | marks,
                 has_blemishes or marks & BLEMISH != 0,
             )
     for row in range(around[2], around[3]):
@@ -173,10 +169,10 @@ def _mark(grid: Grid, crowd: Crowd, tables: JumpTables, box: Window) -> None:
             hemmed = HEMMED * ((pattern[cell] & OPEN != 0) & (grid.exits[cell] != grid.every_step))
             tables.rough += (rough != 0) - (pattern[cell] & ROUGH != 0)
             tables.hemmed += (hemmed != 0) - (pattern[cell] & HEMMED != 0)
-            pattern[cell] = (
-                pattern[cell] & (BLEMISH | MISFIT | SPECK | OPEN) | rough | hemmed | _exits_with_diagonals(grid, cell)
-            )
-    _mark_runs(grid, tables, around)
+            ways = rough | _exits_with_diagonals(grid, cell)
+            if ways != pattern[cell] & (PATTERNS - 1):
+                _mark_runs(tables, row, col, ways)
+            pattern[cell] = pattern[cell] & (BLEMISH | MISFIT | SPECK | OPEN) | hemmed | ways
 
 
 @kernel
