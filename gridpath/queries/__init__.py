@@ -4,7 +4,8 @@ from .pathfinder import Pathfinder
 from .results.area import Area, Areas
 from .results.field import Field
 from .results.report import Report
-from .results.route import Route, Routes
+from .results.route import Route
+from .results.routes import Routes
 from .teleports import TeleportResult
 from .warming import warm_up
 

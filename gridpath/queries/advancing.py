@@ -30,8 +30,8 @@ from .goals import Range, resting_places
 from .places import cells_at, identify, read_place, read_places
 from .planning import least_costs, plan_moves
 from .results.field import Field
-from .results.moves import Moves
-from .results.route import Route, after_waiting, end_of, indices_in, is_under_water
+from .results.moves import Moves, after_waiting
+from .results.route import Route, end_of, indices_in, is_under_water
 from .routing import best_route, search
 from .runtime.session import Int32s, Session
 from .staging import Stages

@@ -11,7 +11,7 @@ from ..model import InvalidValueError
 from ..model.cells import cells_of
 from .goals import Range
 from .places import cells_at, read_places
-from .results.route import Routes
+from .results.routes import Routes
 from .routing import costs_to_goal, learn_from_failure, search
 from .runtime.batches import check_result_size, run_batch
 from .runtime.session import Int32s, Session

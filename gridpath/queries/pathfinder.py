@@ -23,7 +23,8 @@ from .quick import quick_route
 from .results.area import Area, Areas
 from .results.field import Field
 from .results.report import Report
-from .results.route import Route, Routes
+from .results.route import Route
+from .results.routes import Routes
 from .runtime.batches import check_workers
 from .runtime.engine import NO_DANGER, Engine
 from .runtime.session import Session

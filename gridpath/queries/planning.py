@@ -15,8 +15,8 @@ from ..kernels.rules.ties import CHECK
 from .goals import Goals, Range
 from .nearby import spread_within
 from .places import cell_at, read_place
-from .results.moves import Moves
-from .results.route import Route, indices_in, split_moves
+from .results.moves import Moves, split_moves
+from .results.route import Route, indices_in
 from .routing import is_long, search
 from .runtime.asks import BARE_ASK, GILLS, NO_GUIDE, NO_TELEPORTS, ONE_MOVE
 from .runtime.session import Floats, Int32s, Session

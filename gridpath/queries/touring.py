@@ -15,7 +15,8 @@ from ..model.cells import cell_of
 from . import approaching
 from .goals import ON_THE_SPOT, Range
 from .places import cell_at, identify, only, read_place, read_places
-from .results.route import Route, join_moves
+from .results.moves import join_moves
+from .results.route import Route
 from .routing import best_route
 from .runtime.session import Session
 from .strategies import TOUR

@@ -22,7 +22,9 @@ from ..spreading import COARSE_BAND, with_bands
 from ..terms import in_moves
 from ..threats import count_areas, strikes
 from .drawable import Drawable
-from .route import Route, item_number, join_moves, sliced, split_moves
+from .items import item_number, sliced
+from .moves import join_moves, split_moves
+from .route import Route
 
 
 class Terms(NamedTuple):

@@ -1,21 +1,17 @@
-"""`Route` and `Routes`: the cells of a way, and what it costs."""
+"""`Route`: the cells of a way, and what it costs."""
 
 import copy
-import math
-import operator
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.grid import CHECK_MODE_MASK, CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, DROP_MODE, LINK_MODE, MODE_MASK
+from ...kernels.grid import CHECK_MODE_MASK, CHECK_MODE_SHIFT, DC_MASK, DC_SHIFT, MODE_MASK
 from ...kernels.output.records import (
     CROWDED,
     MAY_END,
     ODD,
-    OPENS_MOVE,
     RECORD,
     SQUEEZED,
     SUBMERGED,
@@ -23,79 +19,18 @@ from ...kernels.output.records import (
     copy_cells,
     read_record,
 )
-from ...kernels.rules.breath import held_after
 from ...kernels.rules.budget import most_covered_by
 from ...kernels.rules.hops import MIDWAY
-from ...model import GridpathError, InvalidTypeError, Mover, World, checking
+from ...model import GridpathError, Mover, World, checking
 from ...model.cells import Cell, Indices, index_of
-from ...model.errors import InvalidIndexError, brief
-from ...model.rules import SPECIAL_MODES
-from ...model.store import Snapshot
 from .drawable import Drawable
+from .items import item_number, sliced
 from .lengths import length_of
-from .rolls import Foes, Roll, gather, move_numbers
+from .rolls import Roll, gather, move_numbers
+from .setting import Setting
 
 _SIZE, _CHECKED = RECORD.itemsize, DC_MASK << DC_SHIFT | TUMBLED
 _INT64 = np.dtype(np.int64)
-
-
-class Setting:
-    """What the records of one finder's routes refer to, from one edit to the next."""
-
-    __slots__ = ("_foes", "mover", "origin", "rules", "shape", "source", "world")
-
-    def __init__(self, world: World, mover: Mover, source: Any = None, origin: Cell | None = None) -> None:
-        self.world: World | None = world
-        self.source = source  # a `WorldSnapshot`, or what `WorldSnapshot.of` makes one from
-        self.shape, self.rules, self.mover = world._ground.shape, world._rules, mover
-        self.origin = origin  # where the mover is placed, for routes that start elsewhere
-        self._foes: Foes | None = None
-
-    @property
-    def foes(self) -> Foes:
-        """As they stood when the routes were found."""
-        if self._foes is None:
-            assert self.world is not None
-            source = self.source
-            with self.world._guard.lock:
-                roster = (Snapshot(*source[3]) if isinstance(source, tuple) else source._roster).restore()
-            self._foes = Foes(roster, self.shape, self.mover)
-        return self._foes
-
-    @property
-    def breath(self) -> float:
-        """In seconds."""
-        return self.rules.breath if self.mover.breath is None else self.mover.breath
-
-    @property
-    def lungs(self) -> float:
-        """What consecutive steps under water may cost."""
-        return self.held_at(0.0) if self.breath < math.inf else math.inf
-
-    @property
-    def _pace(self) -> float:
-        return self.mover.pace or 1e-200  # a mover that cannot move still has seconds to count
-
-    def held_at(self, breath_left: float) -> float:
-        """Return the cost of the steps under water that would leave this many seconds."""
-        if self.breath == math.inf:
-            return 0.0
-        return self._pace * max(self.breath - breath_left, 0.0) / self.rules.move_seconds
-
-    def breath_left(self, held: float) -> float:
-        if not held or self.breath == math.inf:
-            return self.breath
-        left = self.breath - held * self.rules.move_seconds / self._pace
-        return max(left, 0.0) if held <= most_covered_by(most_covered_by(self.lungs)) else left
-
-    def mode_name(self, mode: int) -> str:
-        if mode == DROP_MODE:
-            return "fall"
-        return SPECIAL_MODES[mode - LINK_MODE] if mode >= LINK_MODE else list(self.rules.modes)[mode]
-
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        kept = {"shape": self.shape, "rules": self.rules, "mover": self.mover, "origin": self.origin}
-        return None, kept | {"world": None, "_foes": self.foes if self.mover.tumble else None}
 
 
 class Check(NamedTuple):
@@ -338,87 +273,3 @@ def is_under_water(route: Route) -> bool:
 
 def cut_short(route: Route) -> Route:
     return Route(route._bytes, route._setting, False)
-
-
-def after_waiting(move: Route, budget: float) -> Route:
-    """Return a move that is not the last, with the breath that is left when the next begins."""
-    cost, _, held, note = read_record(move._bytes, -_SIZE)[:4]
-    held = min(held_after(held, budget - cost, True), move._setting.lungs) if note & SUBMERGED else 0.0
-    return Route(move._bytes, move._setting, False, held)
-
-
-def split_moves(whole: Route, budget: float) -> list[Route]:
-    """Return the moves of records whose running totals start again with each."""
-    records, setting, notes = whole._bytes, whole._setting, whole._records["note"]
-    if setting.world is not None and setting.mover.tumble:
-        setting = Setting(setting.world, setting.mover, setting.source, whole[0])
-    firsts = ((notes & OPENS_MOVE).nonzero()[0] * _SIZE).tolist()
-    moves = [Route(records[first:end], setting, False, 0.0) for first, end in pairwise(firsts)]
-    if np.count_nonzero(notes & SUBMERGED):
-        moves = [after_waiting(move, budget) for move in moves]
-    return [*moves, Route(records[firsts[-1] :], setting)]
-
-
-def join_moves(moves: list[Route]) -> Route:
-    """Return one route through the cells of consecutive moves."""
-    parts = [moves[0]._records]
-    cost, danger = moves[0].cost, moves[0].danger
-    for move in moves[1:]:
-        parts.append(move._records[1:].copy())
-        parts[-1]["cost"] += cost
-        parts[-1]["danger"] += danger
-        cost, danger = cost + move.cost, danger + move.danger
-    return Route(np.concatenate(parts).tobytes(), moves[0]._setting)
-
-
-def sliced(items: Any, part: slice) -> Any:
-    """Return `items[part]`, or raise if the slice is not one of integers."""
-    try:
-        return items[part]
-    except (TypeError, ValueError) as error:
-        raise InvalidTypeError(f"A result cannot be indexed by {brief(part)}: {error}.") from None
-
-
-def item_number(position: Any, length: int) -> int:
-    """Return an index into a result, counted from the end if it is negative."""
-    try:
-        number = operator.index(position)
-    except TypeError:
-        raise InvalidTypeError(f"A result is indexed by an integer or a slice, not {brief(position)}.") from None
-    if not -length <= number < length:
-        raise InvalidIndexError(f"There is no item {brief(number)} in a result of length {length}.")
-    return number % length
-
-
-class Routes(Sequence[Route | None], Drawable):
-    """The routes of a batch, in the order asked. Where there is no route, the item is None."""
-
-    def __init__(self, setting: Setting, pieces: dict[int, bytes], spans: Indices, costs: NDArray[np.float64]):
-        self._setting, self._pieces, self._costs = setting, pieces, costs
-        self._spans = spans  # for each route: which piece holds it, its first record there, and how many it has
-
-    def __len__(self) -> int:
-        return len(self._spans)
-
-    @overload
-    def __getitem__(self, position: int) -> Route | None: ...
-    @overload
-    def __getitem__(self, position: slice) -> list[Route | None]: ...
-    def __getitem__(self, position: int | slice) -> Route | list[Route | None] | None:
-        if isinstance(position, slice):
-            return [self[number] for number in sliced(range(len(self)), position)]
-        piece, first, count = self._spans[item_number(position, len(self))].tolist()
-        return Route(self._pieces[piece][first * _SIZE : (first + count) * _SIZE], self._setting) if count else None
-
-    def __repr__(self) -> str:
-        return f"<Routes: {np.count_nonzero(self._spans[:, 2])} of {len(self)} found>"
-
-    @property
-    def world(self) -> World | None:
-        """As `Route.world`."""
-        return self._setting.world
-
-    @property
-    def costs(self) -> NDArray[np.float64]:
-        """The cost of each route; `inf` where there is none."""
-        return self._costs

@@ -9,7 +9,7 @@ from ...indexes.regions import UNKNOWN_REGIONS
 from ...kernels.ask import ANYONE, Ask, Breath, Crowd, Goal, Guide, Moves, Seeds, Teleports, Units
 from ...kernels.rules.budget import most_covered_by
 from ...kernels.rules.crowd import FOES
-from ..results.route import Setting
+from ..results.setting import Setting
 
 GILLS, ONE_MOVE, NO_TELEPORTS, NO_GUIDE = Breath(lungs=math.inf), Moves(most=1), Teleports(), Guide()
 # About the terrain alone. A goal that is a creature is met beside it, in sight.

@@ -15,7 +15,7 @@ from ...model import Mover, World
 from ...model.ground import Ground
 from ...model.guard import Guard
 from ...model.terrain import DANGER
-from ..results.route import Setting
+from ..results.setting import Setting
 from .asks import Asks
 from .session import Session
 from .shelf import Shelf

@@ -11,7 +11,8 @@ from ...model.creatures import WHO
 from ...model.ground import Ground
 from ...model.packing import pack, unpack
 from ...model.store import Parts, Snapshot, Store
-from ..results.route import Route, Setting
+from ..results.route import Route
+from ..results.setting import Setting
 from .asks import Asks
 from .engine import NO_DANGER, Engine
 from .session import Session
