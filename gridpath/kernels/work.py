@@ -173,7 +173,7 @@ class Chunks(Bundle):
     reached: Int64s  # unless it is empty, a bit for each of their cells that had a value then
     count: int
     visits: int
-    is_noted: Bytes  # by state, for `diving`; all 0 between uses
+    is_noted: Bytes  # by state, for `diving` and `untying`; all 0 between uses
     rim_weights: Float64s  # of the chunk in hand
     rim_units: UInt16s
     keys_around: Float64s  # by direction
