@@ -1,4 +1,4 @@
-"""On open floor, `plan` and `advance` keep to the straight line."""
+"""On open floor, `plan`, `advance` and `nearest` keep to the straight line."""
 
 import random
 
@@ -36,3 +36,9 @@ def test_a_plan_keeps_to_the_line(diagonals):
 def test_an_advance_goes_a_whole_move_along_the_line(diagonals):
     for orc, start, line in chases(diagonals):
         assert list(orc.advance([start], "hero")[0]) == line[: int(orc.mover.pace) + 1]
+
+
+def test_nearest_heads_for_the_goal_that_it_arrives_at_and_not_a_nearer_one():
+    floor = gp.World(np.ones((7, 9)), rules=gp.PLAIN.variant(diagonals="equal"))
+    floor.place("hero", (5, 3), team="heroes")
+    assert list(gp.Pathfinder(floor).nearest((0, 0), ["hero", (5, 2)])) == straight_line((0, 0), (5, 3))[:-1]

@@ -1,12 +1,13 @@
 """The straight line of cells, which is the route whenever no other is better."""
 
 from ...compiler.jit import helper, inline
-from ..ask import DOWNHILL, Ask
+from ..ask import DOWNHILL, EXACT_MARK, RANGED_MARK, Ask
 from ..geometry.cells import squared_distance
 from ..geometry.lines import lay_cells, line_between, line_step, line_steps
-from ..geometry.states import cell_in
+from ..geometry.states import body_of, cell_in
 from ..grid import INF, TIE, Grid, price_of_open
 from ..rules.hops import step_via
+from ..rules.ranges import has_block_in_range
 from ..rules.ties import LURCH, is_better
 from ..search.endings import best_rank, rank_ending
 from ..status import FULL_PATH, FULL_RECORDS, NEEDS_SEARCH
@@ -14,6 +15,8 @@ from ..switches import LABELLED, PROPOSING, SKIPPING
 from ..work import Work
 from .drawn import read_drawing, state_in, trace_drawing
 from .writing import write_path
+
+_ASTRAY = 1 << 60  # more than any squared distance
 
 
 @inline
@@ -67,6 +70,20 @@ def _write_line(grid: Grid, work: Work, ask: Ask, towards: int, weight: float, f
 
 
 @inline
+def _heading(grid: Grid, work: Work, ask: Ask, end: int) -> int:
+    """Return the nearest goal that an ending arrives at or, failing that, the nearest."""
+    headings, body, towards, least = ask.goal.headings, body_of(grid, end), work.trip.goal, _ASTRAY << 1
+    for number in range(len(headings)):
+        cell = headings[number]
+        gap, marks = squared_distance(grid, cell_in(grid, end), cell), work.goal_marks[cell]
+        if gap < least and not (marks & EXACT_MARK and not gap):
+            gap += _ASTRAY * (not (marks & RANGED_MARK and has_block_in_range(grid, work, ask, body, cell, 1)))
+        if gap < least:
+            towards, least = cell, gap
+    return towards
+
+
+@inline
 def write_straight_line(grid: Grid, work: Work, ask: Ask, first: int) -> int:
     """Try the line to the goal's own cell, and then that to the best ending. Return 1 if one is written."""
     end, weight, status = work.best.end, work.best.value, 0
@@ -76,10 +93,7 @@ def write_straight_line(grid: Grid, work: Work, ask: Ask, first: int) -> int:
         end = work.labels.state[end]
     if work.trip.goal_kind == DOWNHILL:
         weight = work.best.tie
-    end, towards, headings = cell_in(grid, end), work.trip.goal, ask.goal.headings
-    for number in range(len(headings)):
-        if not number or squared_distance(grid, end, headings[number]) < squared_distance(grid, end, towards):
-            towards = headings[number]
+    end, towards = cell_in(grid, end), _heading(grid, work, ask, end)
     for attempt in range(int((towards == end) | (towards == work.trip.start)), 2):
         if not status:
             status = _write_line(grid, work, ask, end if attempt else towards, weight, first)
