@@ -40,5 +40,5 @@ def test_an_advance_goes_a_whole_move_along_the_line(diagonals):
 
 def test_nearest_heads_for_the_goal_that_it_arrives_at_and_not_a_nearer_one():
     floor = gp.World(np.ones((7, 9)), rules=gp.PLAIN.variant(diagonals="equal"))
-    floor.place("hero", (5, 3), team="heroes")
-    assert list(gp.Pathfinder(floor).nearest((0, 0), ["hero", (5, 2)])) == straight_line((0, 0), (5, 3))[:-1]
+    floor.place("hero", (0, 5), team="heroes")
+    assert list(gp.Pathfinder(floor).nearest((0, 0), ["hero", (1, 5)])) == straight_line((0, 0), (0, 5))[:-1]
