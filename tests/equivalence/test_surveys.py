@@ -12,6 +12,7 @@ from equivalence.compare import compare_in, outcomes_of
 from equivalence.questions import Asker
 from equivalence.scenes import any_cell, whole_scene
 from gridpath.oracle import Oracle
+from gridpath.queries.routing import search
 from gridpath.queries.strategies import TELEPORTING_CHUNKS, UNTYING_CHUNKS
 
 SHAPES = [(8, 8), (9, 17), (22, 10), (16, 16)]
@@ -95,3 +96,20 @@ def test_a_teleport_joins_regions_and_explain_shows_both_ends(teleported):
     assert report.searched[tuple(report.route.cells.T)].all()
     assert finder.route((3, 2), (15, 37), budget=32) is None
     assert teleported == [len(report.route), 0]
+
+
+def test_a_survey_lists_each_landing_once():
+    """Chunks overlap most at the edges of a small map, and the list has room for each cell only once."""
+
+    def overruns(session, start, goal):
+        states, cells = session.work.states, session.grid.cells
+        own, states.held = states.held, (roomy := np.full(9 * cells, -1.0))
+        search(session, session.asks.travelling, start, goal, math.inf)
+        states.held = own
+        return (roomy[cells:] != -1).any()
+
+    rng = np.random.default_rng(0)
+    for side in [8, 9, 10] * 20:
+        costs = rng.choice([1, 2, 8], (side, side), p=[0.6, 0.2, 0.2])
+        finder = gp.Pathfinder(gp.World(costs, rules=EQUAL), gp.Mover(teleport=gp.Teleport(int(rng.integers(1, 7)))))
+        assert not any(finder._engine.answer(overruns, *pair) for pair in rng.integers(side**2, size=(20, 2)).tolist())

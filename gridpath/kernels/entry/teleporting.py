@@ -15,7 +15,7 @@ from ..rules.budget import just_above, with_tolerance
 from ..rules.hops import BY_TELEPORT
 from ..rules.teleports import teleport_obstacle, teleport_reach
 from ..search.chunks.arrival import cells_between
-from ..search.chunks.planes import as_value, begin_chunks, corner_of, put_chunk_away, unreached, weight_at
+from ..search.chunks.planes import WRITTEN, as_value, begin_chunks, corner_of, put_chunk_away, unreached, weight_at
 from ..search.chunks.surveys import allow_a_slice, search_from, survey
 from ..search.endings import keep_best
 from ..search.heuristics import set_frame, weight_to_come
@@ -83,7 +83,10 @@ def _list_landings(grid: Grid, work: Work, ask: Ask, bound: float) -> int:
     set_frame(work.aim.frame, window(grid, work.trip.start, reach, reach, 0))
     survey(grid, work, ask, goal, max(bound - (prices[goal] - 0.5) * unit, unit))
     for number in range(work.chunks.count):
-        corner = corner_of(grid, work.chunks, work.chunks.touched[number])
+        chunk = work.chunks.touched[number]
+        if not work.chunks.status[chunk] & WRITTEN:  # any values in it are its neighbours', which list and wipe them
+            continue
+        corner = corner_of(grid, work.chunks, chunk)
         cells = cells_below(states.units, corner, grid.cols, unreached())
         while cells:
             cell, cells = cell_in_chunk(corner, grid.cols, lowest_bit(cells)), without_lowest_bit(cells)
