@@ -36,7 +36,7 @@ class Dispatcher:
             finder = request.terms.finder
             if is_rationed:
                 job = functools.partial(find_ways, request=request)
-                ledger.errand = Errand(understudies[finder].caught_up(), job, left)
+                ledger.errand = Errand(understudies[finder].caught_up(), job, left, effort)
                 ledger.granted = ledger.delivered = 0
                 left = self._go_on(left)
             else:

@@ -29,6 +29,7 @@ class RationedSession(Session):
     def __init__(self) -> None:
         super().__init__()
         self.spent, self.granted, self.first_grant = 0, 0.0, 0.0  # in states
+        self.ration = math.inf  # what each later tick is expected to grant
         self.results: list[tuple[int, Any]] = []  # each with what had been spent when it was found
         self.error: BaseException | None = None
         self.is_over = self.is_asleep = self.is_cancelled = False
@@ -46,7 +47,7 @@ class RationedSession(Session):
             if not meter.is_paused:
                 meter.effort = meter.expansions = records.count = 0
             before = meter.effort + EFFORT_PER_EXPANSION * meter.expansions
-            quota = before + int(min(self.granted - self.spent, _UNLIMITED)) * EFFORT_PER_EXPANSION
+            quota = before + int(min(self._next_pause() - self.spent, _UNLIMITED)) * EFFORT_PER_EXPANSION
             meter.quota, meter.is_rationed = quota, True
             status = kernel(self.grid, self.work, ask, *arguments)
             meter.is_rationed = False
@@ -61,6 +62,11 @@ class RationedSession(Session):
     def run_bare(self, kernel: Callable[..., int], *arguments: Any) -> int:
         self.spent += min(_FOR_A_SLAB, self.grid.cells // 2)
         return super().run_bare(kernel, *arguments)
+
+    def _next_pause(self) -> float:
+        """A batch ends where it pauses, so an errand that is finished early must pause where the ticks would."""
+        ticks = max((self.spent - self.first_grant) // self.ration + 1, 0)
+        return min(self.granted, self.first_grant + ticks * self.ration)
 
     def _sleep_while_short(self) -> None:
         with self.turn:
@@ -91,10 +97,13 @@ class RationedSession(Session):
 class Errand:
     """What it has found is shown only once the effort for it has been granted, even if it was finished early."""
 
-    def __init__(self, engine: Engine, job: Callable[[Session], Iterable[Any]], first_grant: float) -> None:
+    def __init__(
+        self, engine: Engine, job: Callable[[Session], Iterable[Any]], first_grant: float, ration: float
+    ) -> None:
         self._session = session = RationedSession()
         session.open(engine, engine.pool.take())
         session.granted = session.first_grant = first_grant
+        session.ration = ration
         self._thread: threading.Thread | None = threading.Thread(target=session.serve, args=(job,), daemon=True)
         weakref.finalize(self, session.call_off).atexit = False
         self._thread.start()

@@ -25,7 +25,7 @@ def test_a_long_search_takes_many_ticks_and_outlasts_edits():
     while not street.traffic.tick(effort=100).moved:
         street.world.set_cost((60, 30), 1 + ticks % 2, "walk")
         ticks += 1
-        assert street.statuses("a") == ["waiting"] and ticks < 40
+        assert street.statuses("a") == ["waiting"] and ticks < 100
     assert ticks > 10
 
 
@@ -33,7 +33,7 @@ def test_a_new_order_replaces_one_that_is_being_searched_for():
     street = maze()
     street.run(2, effort=100)
     street.send("a", (0, 2))
-    assert street.run(40, effort=100) == {"a": [(0, 1), (0, 2)]}
+    assert street.run(100, effort=100) == {"a": [(0, 1), (0, 2)]}
 
 
 def test_a_search_that_is_left_unfinished_leaves_no_thread():
