@@ -1,4 +1,4 @@
-"""Prices as small whole multiples of one unit, which is what the flood loop needs, and what chunks are fastest with."""
+"""Prices as small whole multiples of one unit, which floods and swatches need, and chunks are fastest with."""
 
 from collections.abc import Generator
 from fractions import Fraction

@@ -103,7 +103,7 @@ class Teleports(Bundle):
 
 @bundle
 class Units(Bundle):
-    """Prices as small whole multiples of one unit, for the flood loop."""
+    """Prices as small whole multiples of one unit, for the loops that count."""
 
     plane: Bytes  # laid out as `Grid.price` is, with `LINE_LANES` to spare
     unit: float

@@ -5,7 +5,7 @@ from ..compiler.jit import Switch
 FLAT = Switch("flat")  # one level, size 1, no parity, leaps or stops, and no ties to break
 BARE = Switch("bare")  # with FLAT: no creatures, danger, edges, hexagons or guide either, and the goal is one cell
 AIMED = Switch("aimed")  # it looks for one route, not for the cost of every cell
-CHUNKED = Switch("chunked")  # with FLAT: the chunk loop
+CHUNKED = Switch("chunked")  # the chunk loop; without FLAT, it adds only alternating diagonals
 WHOLE = Switch("whole")  # with CHUNKED: it counts in whole units
 UNTYING = Switch("untying")  # with WHOLE: a survey breaks the ties among the best routes
 FLOODING = Switch("flooding")  # the flood loop

@@ -11,7 +11,7 @@ from equivalence.compare import compare_in, outcomes_of
 from equivalence.questions import Asker
 from equivalence.scenes import FEATURES, LEDGES, whole_scene
 from gridpath.oracle import Oracle
-from gridpath.queries.strategies import HOPPING_FLOOD
+from gridpath.queries.strategies.table import HOPPING_FLOOD
 
 FLAT, TALL = [(9, 10), (4, 19), (6, 6)], [(3, 5, 5), (2, 4, 8), (5, 3, 4)]
 SHAPES = {

@@ -13,7 +13,7 @@ from equivalence.questions import Asker
 from equivalence.scenes import any_cell, whole_scene
 from gridpath.oracle import Oracle
 from gridpath.queries.routing import search
-from gridpath.queries.strategies import TELEPORTING_CHUNKS, UNTYING_CHUNKS
+from gridpath.queries.strategies.table import TELEPORTING_CHUNKS, UNTYING_CHUNKS
 
 SHAPES = [(8, 8), (9, 17), (22, 10), (16, 16)]
 EXTRAS = ["rubble", "doors", "water", "breath", "air", "creatures", "checks", "danger", "stray tags"]

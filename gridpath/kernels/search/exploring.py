@@ -1,4 +1,4 @@
-"""Seeding one of the four loops, and running it until it ends or has to pause."""
+"""Seeding one of the loops that have a queue, and running it until it ends or has to pause."""
 
 from ...compiler.bits import lowest_bit
 from ...compiler.jit import inline

@@ -80,7 +80,9 @@ def _chunks(scope: Scope, condition: Callable[[Session, Ask], bool], *more: Swit
 
 
 UNTYING_CHUNKS = _chunks(Scope.FLAT, adds_only_ties, CHUNKED, WHOLE, UNTYING, stands_in=Scope.GENERAL)
-TELEPORTING_CHUNKS = _chunks(Scope.FLAT, adds_only_a_teleport, CHUNKED, WHOLE, PROPOSING, TELEPORTING, stands_in=Scope.LABELS)
+TELEPORTING_CHUNKS = _chunks(
+    Scope.FLAT, adds_only_a_teleport, CHUNKED, WHOLE, PROPOSING, TELEPORTING, stands_in=Scope.LABELS
+)
 # Fastest first.
 ROUTES = (
     *(Strategy("hubs", find_routes, scope, ThoroughHubs, (PROPOSING,)) for scope in (Scope.BARE, Scope.FLAT)),
