@@ -23,7 +23,7 @@ from ..model.mover import check_vocabulary
 from ..model.terrain import DANGER
 from .edges import make_room, set_link
 from .price_list import LAYER_FLAGS, BlankPriceList
-from .pricing import SPECIAL, BareLayer, describe_cells, price_bare_layer, price_positions
+from .pricing import SPECIAL, describe_cells, price_bare_layer, price_positions
 from .squeezes import mark_squeezes, new_squeezes
 from .steps import mark_steps
 from .takeoffs import LOOKAHEAD, mark_takeoffs
@@ -102,7 +102,7 @@ class Graph:
             grid.exits = grid.entries = np.empty(grid.cells, np.uint8)
         if blueprint.is_bare:
             grid.price = np.empty(grid.cells)
-            self._layer = BareLayer(costs=ground.parts[blueprint.makeup[0][0]], scale=blueprint.bare_scale)
+            self._layer = ground.parts[blueprint.makeup[0][0]]
         else:
             self._allocate()
         self._price(blueprint.everything, blueprint.everything)
@@ -202,7 +202,7 @@ class Graph:
 
     def _price(self, cells: Box, positions: Box) -> None:
         if self.blueprint.is_bare:
-            price_bare_layer(self.grid, self._layer, cells)
+            price_bare_layer(self.grid, self._layer, self.blueprint.bare_scale, cells)
             return
         describe_cells.variant(*self._switches)(self.grid, self._prices, cells)
         price_positions.variant(*self._switches)(self.grid, self._prices, positions)

@@ -1,7 +1,7 @@
 """What each cell is, and what it costs a body to enter each position."""
 
 from ..compiler.bits import bits_of, float_of, lowest_bit
-from ..compiler.bundle import Bundle, Float64s, bundle
+from ..compiler.bundle import Float64s
 from ..compiler.jit import Switch, helper, inline, kernel
 from ..kernels.geometry.bodies import body_cell, body_flags, has_room, is_divided
 from ..kernels.geometry.cells import line_count, line_of, window_of
@@ -46,14 +46,6 @@ _SAMPLE = 128  # positions, from which the usual price is judged
 @inline
 def note_other_price(grid: Grid, price: float) -> None:
     grid.cheapest, grid.other_floor = min(grid.cheapest, price), min(grid.other_floor, price)
-
-
-@bundle
-class BareLayer(Bundle):
-    """The only layer of a flat world that has nothing else."""
-
-    costs: Float64s
-    scale: float
 
 
 @inline
@@ -304,8 +296,9 @@ def price_positions(grid: Grid, prices: PriceList, box: Box) -> None:
 
 
 @kernel
-def price_bare_layer(grid: Grid, layer: BareLayer, box: Box) -> None:
-    everything, prices, costs, scale = _is_everything(grid, box), grid.price, layer.costs, layer.scale
+def price_bare_layer(grid: Grid, costs: Float64s, scale: float, box: Box) -> None:
+    """Price a flat world that has one layer and nothing else."""
+    everything, prices = _is_everything(grid, box), grid.price
     for line in range(1 if everything else box.row_1 - box.row_0):
         cells = range(grid.cells) if everything else line_of(grid, window_of(box), line)
         _count_prices(grid, range(0) if everything else cells, -1)
