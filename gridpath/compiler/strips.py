@@ -6,12 +6,12 @@ from llvmlite import ir
 
 from .bits import shift_up
 from .bundle import Bytes
+from .chunks.cells import ACROSS, DOWN
 from .intrinsics import vectorised
 from .vectors import LONG, load
 
 STRIP = 64
 _BYTE = ir.IntType(8)
-_DOWN, _ACROSS = (-1, 1, -1, 1, -1, 1, 0, 0), (-1, 1, 1, -1, 0, 0, -1, 1)  # by level direction
 
 
 def _emit_copy(builder: Any, source: Any, first: Any, target: Any, to: Any) -> Any:
@@ -42,7 +42,7 @@ def lanes_below(plane: Bytes, first: int, bound: int) -> int:
 def _emit_step(builder: Any, before: Any, after: Any, first: Any, width: Any, masks: Any, prices: Any) -> Any:
     own, mask, price = (load(builder, plane, first, STRIP) for plane in (before, masks, prices))
     least = own
-    for direction, (down, across) in enumerate(zip(_DOWN, _ACROSS, strict=True)):
+    for direction, (down, across) in enumerate(zip(DOWN, ACROSS, strict=True)):
         gap = builder.add(builder.mul(width, LONG(down)), LONG(across))
         other = load(builder, before, builder.add(first, gap), STRIP)
         least = mask.has([1 << direction] * STRIP).choose(least.least(other), least)
@@ -62,6 +62,6 @@ def step_strip(before: Bytes, after: Bytes, first: int, width: int, masks: Bytes
         value, price = int(before[cell]), int(prices[cell])
         for direction in range(8 if price else 0):
             if (masks[cell] >> direction) & 1:
-                value = min(value, int(before[cell + _DOWN[direction] * width + _ACROSS[direction]]) + price)
+                value = min(value, int(before[cell + DOWN[direction] * width + ACROSS[direction]]) + price)
         after[cell], fallen = value, fallen | shift_up(int(value < before[cell]), cell - first)
     return fallen

@@ -166,12 +166,14 @@ def _check(kind: str, array: NDArray[Any], what: str, locate: Callable[[int], An
     """Raise for the first bad value. Sound arrays, the usual case, take one or two reductions and no copy."""
     if array.dtype.kind == "b" or not array.size:
         return
-    # Read as whole numbers, a float that is negative or NaN is greater than every sound one.
-    if array.dtype == _FLOAT and kind != "check" and array.ndim and _greatest(array.view(_BITS), None) <= _MOST_BITS:
-        return
-    least, most = (array.min(), array.max()) if array.ndim else (array[()],) * 2
     ceiling = {"check": MAX_DC, "tag": math.inf}.get(kind, MAX_NUMBER)
-    if least >= 0 and float(most) <= ceiling and (kind != "check" or array.dtype.kind != "f"):
+    if array.dtype == _FLOAT and kind != "check" and array.ndim:
+        # Read as whole numbers, a float that is negative or NaN is greater than every sound one.
+        is_plainly_sound = _greatest(array.view(_BITS), None) <= _MOST_BITS
+    else:
+        least, most = (array.min(), array.max()) if array.ndim else (array[()],) * 2
+        is_plainly_sound = least >= 0 and float(most) <= ceiling and (kind != "check" or array.dtype.kind != "f")
+    if is_plainly_sound:
         return
     wide = array.astype(np.promote_types(array.dtype, np.float64), copy=False)
     sound = (wide >= 0) & (wide <= ceiling)

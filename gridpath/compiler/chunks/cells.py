@@ -15,7 +15,8 @@ RIM = 4 * SIDE  # places: the top row, the left column, the bottom row and the r
 UNREACHED = 0xFFFF
 INF = float("inf")
 LAST = SIDE - 1
-NW, SE, NE, SW, N, S, W, E = range(8)  # the level directions
+NW, SE, NE, SW, N, S, W, E = range(8)  # the level directions,
+DOWN, ACROSS = (-1, 1, -1, 1, -1, 1, 0, 0), (-1, 1, 1, -1, 0, 0, -1, 1)  # and the rows and columns that each goes
 
 
 @inline

@@ -18,6 +18,8 @@ from ..vectors import (
     transposed,
 )
 from .cells import (
+    ACROSS,
+    DOWN,
     INF,
     LAST,
     NE,
@@ -212,7 +214,7 @@ def settle(
             if is_whole and MOST_WHOLE < values[own] < UNREACHED:
                 fallen = OVERFLOWED
             for direction in range(8 if 0 < prices[cell] < INF and not (barred >> bit) & 1 else 0):
-                down, across = (-1, 1, -1, 1, -1, 1, 0, 0)[direction], (-1, 1, 1, -1, 0, 0, -1, 1)[direction]
+                down, across = DOWN[direction], ACROSS[direction]
                 if (masks[cell] >> direction) & 1 and 0 <= (bit >> 3) + down < SIDE and 0 <= (bit & 7) + across < SIDE:
                     gap, is_diagonal = down * cols + across, direction < N
                     paid = cell + gap if backward else cell

@@ -7,7 +7,7 @@ from ..geometry.cells import coordinates, direction_between
 from ..geometry.states import cell_in, split
 from ..grid import DC_SHIFT, FALL_MODE, FORCED_MODE, INF, MODE_MASK, TIE, TIGHT, WET, Grid, note_at, price_of_open
 from ..rules.breath import breathe
-from ..rules.crowd import ALLIES, FOES, SHARERS, may_end, occupants
+from ..rules.crowd import ALLIES, FOES, SHARERS, may_be_occupied, may_end, occupants
 from ..rules.hops import (
     AIRBORNE,
     BY_RESTING,
@@ -100,7 +100,7 @@ def _is_remarkable(grid: Grid, ask: Ask, cell: int, note: int) -> bool:
         return True
     if BARE:
         return False
-    return (ask.has_crowd and (ask.has_claims or ask.crowd.occupied[cell] != 0)) or danger_at(grid, cell, 1) > 0
+    return may_be_occupied(ask, cell) or danger_at(grid, cell, 1) > 0
 
 
 @inline

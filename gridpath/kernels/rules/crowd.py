@@ -41,6 +41,12 @@ def occupants(grid: Grid, work: Work, ask: Ask, body: tuple[int, int]) -> int:
 
 
 @inline
+def may_be_occupied(ask: Ask, cell: int) -> bool:
+    """Return False if a cell has no `occupants`, which takes less cache to learn than who they are."""
+    return ask.has_crowd and (ask.has_claims or ask.crowd.occupied[cell] != 0)
+
+
+@inline
 def may_be_blocked(ask: Ask) -> bool:
     """Return False if no creature anywhere stands in the way."""
     return ask.crowd.foes != 0 or ask.has_claims or ask.blockers & ALLIES != 0

@@ -40,10 +40,10 @@ def run_batch(session: Session, count: int, workers: int, job: Job) -> None:
         while session.work.meter.is_paused:  # only this session can finish that trip
             done = job(session, done, last)
         spent = time.perf_counter() - began
-        if workers > 1 and count - done > 1 and spent > _SECONDS_TO_JUDGE:
-            if spent * (count - done) > _SECONDS_WORTH_THREADS * done:
-                _run_on_threads(session, done, count, min(workers, count - done), job)
-                return
+        is_long = spent > _SECONDS_TO_JUDGE and spent * (count - done) > _SECONDS_WORTH_THREADS * done
+        if is_long and workers > 1 and count - done > 1:
+            _run_on_threads(session, done, count, min(workers, count - done), job)
+            return
 
 
 def _run_on_threads(session: Session, first: int, count: int, workers: int, job: Job) -> None:

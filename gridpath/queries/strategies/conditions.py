@@ -12,7 +12,7 @@ from ..runtime.session import Session
 
 def has_room_for_chunks(session: Session, _: Ask) -> bool:
     grid = session.grid
-    return session.graph.blueprint.is_plain and grid.rows >= SIDE <= grid.cols
+    return session.graph.blueprint.is_plain and min(grid.rows, grid.cols) >= SIDE
 
 
 def adds_only_parity(session: Session, ask: Ask) -> bool:

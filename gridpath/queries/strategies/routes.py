@@ -8,9 +8,7 @@ import numpy as np
 from ...indexes.regions import UNKNOWN_REGIONS, Regions
 from ...indexes.units import WholePrices
 from ...kernels.ask import AT_CELL, AT_MARKS, DOWNHILL, Ask, Guide
-from ...kernels.switches import (
-    WHOLE,
-)
+from ...kernels.switches import WHOLE
 from ..runtime.session import Session
 from .table import ALGORITHMS, ROUTES, Scope, Strategy
 

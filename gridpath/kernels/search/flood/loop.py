@@ -4,7 +4,7 @@ from ....compiler.jit import inline
 from ...ask import Ask
 from ...geometry.states import body_of
 from ...grid import Grid
-from ...rules.crowd import is_blocked, may_end
+from ...rules.crowd import is_blocked, may_be_occupied, may_end
 from ...status import FULL_FOUND, PAUSED
 from ...switches import HOPPING, LARGE
 from ...work import Work
@@ -53,7 +53,7 @@ def _finalise(grid: Grid, work: Work, ask: Ask, first: int, count: int, listed: 
         if units > limit:
             work.best.has_pruned = True
             continue
-        if not LARGE and not (ask.has_crowd and (ask.crowd.occupied[cell] or ask.has_claims)):
+        if not LARGE and not may_be_occupied(ask, cell):
             record(grid, work, cell, units * unit, listed)
         elif is_blocked(grid, work, ask, body_of(grid, cell) if LARGE else (cell, 1)):
             continue

@@ -6,7 +6,7 @@ from ....compiler.lanes import open_below, prefetch
 from ...ask import Ask
 from ...geometry.cells import cell_at, window
 from ...grid import INF, OTHER_LEAPS, TIE, Grid
-from ...rules.crowd import is_blocked, may_end
+from ...rules.crowd import is_blocked, may_be_occupied, may_end
 from ...rules.leaps import add_leaps_from, takeoffs_of
 from ...rules.successors import add_some_hops
 from ...rules.teleports import teleport_obstacle, teleport_reach
@@ -34,18 +34,13 @@ def add_entry(work: Work, cell: int, reserve: int) -> int:
 
 
 @inline
-def _is_crowded(ask: Ask, cell: int) -> bool:
-    return ask.has_crowd and (ask.crowd.occupied[cell] != 0 or ask.has_claims)
-
-
-@inline
 def send(grid: Grid, work: Work, ask: Ask, entry: int, units: int) -> None:
     """File an entry that has its sender's reserve for the time at which a step of so many units ends, if it may."""
     flood, cell = work.flood, work.states.touched[entry]
     reserve = reserve_after_step(grid, work, cell, units, flood.reserve[entry])
     if flood.time + units > flood.limit:
         work.best.has_pruned = True
-    elif reserve > 0 and not (_is_crowded(ask, cell) and is_blocked(grid, work, ask, (cell, 1))):
+    elif reserve > 0 and not (may_be_occupied(ask, cell) and is_blocked(grid, work, ask, (cell, 1))):
         flood.reserve[entry] = reserve
         file_entry(flood, entry, bucket_at(flood.time + units))
 
@@ -129,7 +124,7 @@ def _settle(grid: Grid, work: Work, ask: Ask, entry: int, listed: bool) -> None:
     if not flood.settled[cell]:
         if listed and work.found.count == len(work.found.cell):
             work.meter.fault = FULL_FOUND
-        elif not (listed and _is_crowded(ask, cell)) or may_end(grid, work, ask, cell):
+        elif not (listed and may_be_occupied(ask, cell)) or may_end(grid, work, ask, cell):
             record(grid, work, cell, flood.time * ask.units.unit, listed)
     flood.settled[cell] = reserve
     prefetch(grid.takeoffs, cell)
